@@ -14,7 +14,7 @@ import {
   missingFlag,
   packLink,
 } from './layout';
-import { allocate, create, mark, Span, unset } from './memory';
+import { allocate, mark, Span, unset } from './memory';
 
 /** What JavaScript copies out. */
 @unmanaged
@@ -29,7 +29,7 @@ export class Built {
   escapeWords: i32;
 }
 
-let tree = unset<Built>();
+const tree = changetype<Built>(memory.data(offsetof<Built>(), 8));
 let classes = 0;
 let slotShift = 0;
 /** The nodes that have a place but no content yet. The next one is on top. */
@@ -42,7 +42,6 @@ export function startTree(classCount: i32, shift: i32, leaves: i32, mostValues: 
   slotShift = shift;
   waiting = Span.of<i32>(leaves);
   waiting[0] = top = 0;
-  tree = create<Built>();
   tree.nodes = Span.of<i32>(leaves, 4);
   tree.values = Span.of<f64>(mostValues);
   tree.weights = Span.of<f64>(leaves);
@@ -61,8 +60,9 @@ function wordsOf(node: i32): Span<i32> {
 }
 
 function setNode(node: i32, test: i32, link: i32): void {
-  wordsOf(node)[0] = test;
-  wordsOf(node)[1] = link;
+  const words = wordsOf(node);
+  words[0] = test;
+  words[1] = link;
 }
 
 /** Makes the next node a split, and returns it. Until its test is set, its link is just the distance to its children. */

@@ -22,6 +22,20 @@ export function allocate(bytes: f64): usize {
   return start;
 }
 
+function allocateList(count: i32, times: i32, bytes: i32): usize {
+  return allocate(<f64>count * <f64>times * <f64>bytes);
+}
+
+function clear(at: usize, end: usize): void {
+  const zero = i32x4.splat(0);
+  for (; at < end; at += 64) {
+    v128.store(at, zero);
+    v128.store(at, zero, 16);
+    v128.store(at, zero, 32);
+    v128.store(at, zero, 48);
+  }
+}
+
 export function mark(): usize {
   return top;
 }
@@ -37,7 +51,7 @@ export class Span<T> {
 
   @inline
   static of<T>(count: i32, times: i32 = 1): Span<T> {
-    return changetype<Span<T>>(allocate(<f64>count * <f64>times * <f64>sizeof<T>()));
+    return changetype<Span<T>>(allocateList(count, times, sizeof<T>()));
   }
 
   @inline
@@ -83,14 +97,7 @@ export class Span<T> {
   /** Zeroes the first `count` values, and up to 63 bytes more: `memory.fill` is too slow to start for short spans. */
   @inline
   clear(count: i32): void {
-    const zero = i32x4.splat(0);
-    const end = this.address(count);
-    for (let at = this.address(); at < end; at += 64) {
-      v128.store(at, zero);
-      v128.store(at, zero, 16);
-      v128.store(at, zero, 32);
-      v128.store(at, zero, 48);
-    }
+    clear(this.address(), this.address(count));
   }
 }
 
@@ -101,7 +108,7 @@ export class Records<T> {
 
   @inline
   static of<T>(count: i32): Records<T> {
-    return changetype<Records<T>>(allocate(<f64>count * <f64>((offsetof<T>() + 7) & ~7)));
+    return changetype<Records<T>>(allocateList(count, 1, (offsetof<T>() + 7) & ~7));
   }
 
   @inline

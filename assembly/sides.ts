@@ -25,7 +25,14 @@ export class Sides {
     return popcnt(rightLanes);
   }
 
-  /** As `write`, for only the first `count` of the four. There must be room for eight. */
+  /** Appends those of four entries whose lanes are not dropped, and may overwrite as many more. Returns the new end. */
+  @inline
+  static keep(four: v128, droppedLanes: i32, end: Span<i32>): Span<i32> {
+    end.setVector(0, i8x16.swizzle(four, swizzles[droppedLanes]));
+    return end.from(4 - popcnt(droppedLanes));
+  }
+
+  /** As `write`, for only the first `count` of the four. There must be room for four more. */
   @inline
   static writeSome(four: v128, rightLanes: i32, count: i32, left: Span<i32>, right: Span<i32>): i32 {
     const used = (1 << count) - 1;

@@ -47,6 +47,8 @@ export class Column {
   /** One rank for each row, or if sparse for each stored cell, of `width` bytes. */
   ranks: usize;
   width: i32;
+  /** Four bytes are read for a rank of any width. This keeps its own. */
+  mask: i32;
   rankCount: i32;
   hasMissing: bool;
   /** 0 for a numeric feature. */
@@ -58,10 +60,18 @@ export class Column {
   storedRows: Span<i32> | null;
   storedCount: i32;
   zeroRank: i32;
+  /** The ways of ways.ts that take it in any node. */
+  ways: i32;
 
   @inline
   rank(index: i32): i32 {
-    if (this.width == 1) return changetype<Span<u8>>(this.ranks)[index];
-    return this.width == 2 ? changetype<Span<u16>>(this.ranks)[index] : changetype<Span<i32>>(this.ranks)[index];
+    return load<i32>(this.ranks + index * this.width) & this.mask;
+  }
+
+  rankOfRow(row: i32): i32 {
+    const storedRows = this.storedRows;
+    if (!storedRows) return this.rank(row);
+    const index = lastAtMost<i32>(storedRows, this.storedCount, row);
+    return index < this.storedCount && storedRows[index] == row ? this.rank(index) : this.zeroRank;
   }
 }

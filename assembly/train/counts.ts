@@ -34,6 +34,11 @@ export class Counts {
     return width;
   }
 
+  @inline
+  static get nodePurity(): f64 {
+    return nodePurity;
+  }
+
   /** Starts on the current node. Returns what a perfect split would gain. */
   static start(): f64 {
     const classCount = Node.classCount;

@@ -9,6 +9,7 @@ import { Lanes } from './lanes';
 import { Node } from './node';
 import { Trial } from './trial';
 
+const lastRows = changetype<Span<i32>>(memory.data(16, 16));
 /** For the rows of the node, `firstPlace` plus where they stand in it. Each node takes new numbers, so no other row's fits. */
 let placeOfRow = unset<Span<u32>>();
 let firstPlace: u32 = 0;
@@ -21,6 +22,7 @@ export function prepareGathering(): void {
 
 /** To be called once for a node, before any gathering. */
 export function startGathering(): void {
+  lastRows.setVector(0, Lanes.lastFour(Node.rows, Node.size, Node.rows[0]));
   if (!Job.hasSparseColumns) return;
   const rows = Node.rows;
   const size = Node.size;
@@ -53,19 +55,6 @@ export function gather(trial: Trial, feature: i32): bool {
 }
 
 export class Ranks {
-  /** The ranks of the next four rows in a dense column. */
-  @inline
-  static ofColumn(column: Column, rows: Span<i32>): v128 {
-    // Each load takes four bytes and keeps its own, so that columns of any width take the same path.
-    const width = column.width;
-    const ranks = column.ranks;
-    let four = v128.load32_zero(ranks + rows[0] * width);
-    four = v128.load32_lane(ranks + rows[1] * width, four, 1);
-    four = v128.load32_lane(ranks + rows[2] * width, four, 2);
-    four = v128.load32_lane(ranks + rows[3] * width, four, 3);
-    return v128.and(four, i32x4.splat(-1 >>> (32 - 8 * width)));
-  }
-
   /** The ranks of the next four rows. */
   @inline
   static ofFour<T>(ranks: Span<T>, rows: Span<i32>): v128 {
@@ -90,7 +79,7 @@ function gatherDense<T>(trial: Trial, ranks: Span<T>): void {
     rows = rows.from(4);
     keys = keys.from(4);
   }
-  const four = Ranks.ofFour<T>(ranks, Node.lastRows);
+  const four = Ranks.ofFour<T>(ranks, lastRows);
   keys.setVector(0, four);
   trial.least = Lanes.least(i32x4.min_s(least, four));
   trial.most = Lanes.most(i32x4.max_s(most, four));
@@ -158,4 +147,17 @@ function sumOthers(items: Span<v128>, stored: i32): i32 {
   for (let k = 0; k < Node.classCount; k++) others[k] = i64x2(Node.classWeights[k], k);
   for (let i = 0; i < stored; i++) Item.at(others, <i32>Item.at(items, i).target).weight -= Item.at(items, i).weight;
   return Node.classCount;
+}
+
+/** The place in the node of a row that lacks the feature of a dense column, or -1. */
+export function placeOfMissing(column: Column): i32 {
+  for (let place = 0; place < Node.size; place++) if (column.rank(Node.rows[place]) == 0) return place;
+  return -1;
+}
+
+/** Whether the node's rows differ in a dense column. */
+export function varies(column: Column): bool {
+  const first = column.rank(Node.rows[0]);
+  for (let place = 1; place < Node.size; place++) if (column.rank(Node.rows[place]) != first) return true;
+  return false;
 }

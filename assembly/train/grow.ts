@@ -1,16 +1,17 @@
 // Grows one tree, depth first and without recursion. The tree is a function of the job, the sample and the seed.
 import { create, mark, Records, rewind, Span, unset } from '../memory';
-import { Random } from '../random';
-import { Branch, divide, makeChildren, prepareBranches, rootRows, Split } from './branch';
+import { Branch, divide, makeChildren, prepareBranches, rootRows } from './branch';
+import { Split } from './split';
 import { prepareGathering } from './gather';
 import { openSample, prepareSample } from './items';
 import { Job } from './job';
 import { prepareLevels } from './levels';
-import { prepareNodes } from './node';
+import { prepareNodes } from './open';
+import { Deck } from './deck';
+import { Ways } from './ways';
 import { finishPacking, Grown, packLeaf, packSplit, preparePacking, startPacking } from './pack';
 import { plan, plannedLeft, plannedSplit, preparePlan } from './plan';
 import { prepareSearch } from './search';
-import { prepareSplits } from './split';
 
 let stack = unset<Records<Branch>>();
 /** For each branch on the stack, its node in the plan. */
@@ -30,7 +31,8 @@ export function prepareGrowth(size: i32): void {
   prepareGathering();
   prepareLevels();
   prepareSearch(size);
-  prepareSplits();
+  Deck.prepare();
+  Ways.prepare(size);
   preparePacking();
   preparePlan(Job.maxLeaves);
 }
@@ -39,12 +41,7 @@ export function prepareGrowth(size: i32): void {
 export function growTree(wholeSeed: f64, counts: Span<i32>): Grown {
   const start = mark();
   const root = stack[0];
-  root.rows = rootRows();
-  root.size = openSample(counts, root.rows);
-  root.seed = Random.seed(wholeSeed);
-  root.constants = 0;
-  root.isPure = false;
-  root.depth = 0;
+  root.set(<u64>wholeSeed, 0, rootRows(), openSample(counts, rootRows()), 0);
   startPacking(root.size);
   const isPlanned = Job.maxLeaves > 0;
   if (isPlanned) {
@@ -56,7 +53,7 @@ export function growTree(wholeSeed: f64, counts: Span<i32>): Grown {
   for (let top = 0; top >= 0;) {
     const branch = stack[top];
     let split = found;
-    if (isPlanned ? plannedLeft(planStack[top]) == 0 : !divide(branch, split)) {
+    if (isPlanned ? plannedLeft(planStack[top]) == 0 : !branch.isOpen || !divide(branch, split)) {
       packLeaf(branch);
       top--;
       continue;

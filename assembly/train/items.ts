@@ -8,8 +8,10 @@
 //             wherever a node holds just two classes.
 //   counts    (weight, class), with the classes of the node numbered from 0.
 import { Span, unset } from '../memory';
-import { wholeOf } from '../vectors';
+import { Sides } from '../sides';
+import { Vectors } from '../vectors';
 import { Job } from './job';
+import { Lanes } from './lanes';
 
 @unmanaged
 export class Item {
@@ -17,43 +19,63 @@ export class Item {
   /** The weight times t, or the class. */
   target: i64;
 
-  /** For counts. */
-  @inline
-  addTo(classWeights: Span<i64>): void {
-    const sum = classWeights.from(<i32>this.target);
-    sum[0] = sum[0] + this.weight;
-  }
-
-  @inline
-  renumber(numbers: Span<i32>): void {
-    this.target = <u32>numbers[<i32>this.target];
-  }
-
   @inline
   static at(items: Span<v128>, index: i32): Item {
     return changetype<Item>(items.address(index));
   }
 }
 
+/** A drawn row of a classification: its class above the bits of its weight. */
+export class Drawn {
+  static readonly WEIGHT_BITS: i32 = 52;
+
+  @inline
+  static of(weight: i64, label: i64): i64 {
+    return weight | (label << Drawn.WEIGHT_BITS);
+  }
+
+  @inline
+  static weight(record: i64): i64 {
+    return record & (((<i64>1) << Drawn.WEIGHT_BITS) - 1);
+  }
+
+  @inline
+  static label(record: i64): i32 {
+    return <i32>(record >>> Drawn.WEIGHT_BITS);
+  }
+
+  @inline
+  static addTo(record: i64, weightOfClass: Span<i64>): void {
+    const sum = weightOfClass.from(Drawn.label(record));
+    sum[0] = sum[0] + Drawn.weight(record);
+  }
+}
+
 export class Sample {
   /** How often each row was drawn for this tree. */
   static counts: Span<i32> = unset<Span<i32>>();
-  /** For each drawn row: (weight, target) as doubles in regression, else its item. */
+  /** For each drawn row of a regression, its weight and target as doubles. */
   static records: Span<v128> = unset<Span<v128>>();
+  /** For each drawn row of a classification. The row after the last weighs nothing. */
+  static drawn: Span<i64> = unset<Span<i64>>();
   static weight: f64 = 0;
   /** Classification: how many units make a weight of 1. */
   static unit: f64 = 0;
 
   @inline
   static classOf(row: i32): i32 {
-    const target = Item.at(Sample.records, row).target;
-    return isTwoClassGini() ? i32(target != 0) : <i32>target;
+    return Drawn.label(Sample.drawn[row]);
   }
 
   @inline
   static weightOf(row: i32): f64 {
     const weights = Job.weights;
     return weights ? weights[row] * Sample.counts[row] : Sample.counts[row];
+  }
+
+  @inline
+  static weightAndTarget(row: i32): v128 {
+    return Job.classes == 0 ? Sample.records[row] : f64x2(Sample.weightOf(row), Sample.classOf(row));
   }
 
   static weightOfRows(rows: Span<i32>, size: i32): f64 {
@@ -64,8 +86,8 @@ export class Sample {
 }
 
 export function prepareSample(): void {
-  Sample.records = Span.of<v128>(Job.rows + 1);
-  Sample.records[Job.rows] = i64x2.splat(0);
+  if (Job.classes == 0) Sample.records = Span.of<v128>(Job.rows);
+  else Sample.drawn = Span.of<i64>(Job.rows + 1);
 }
 
 /** The power of two that scales `total` into [2^50, 2^51). */
@@ -73,7 +95,6 @@ export function unitFor(total: f64): f64 {
   return reinterpret<f64>((2 * 1023 + 50 - (reinterpret<i64>(total) >> 52)) << 52);
 }
 
-/** Whether the records are moments as they stand. */
 export function isTwoClassGini(): bool {
   return Job.classes == 2 && !Job.entropy;
 }
@@ -81,38 +102,52 @@ export function isTwoClassGini(): bool {
 /** Lists the drawn rows in `rows` and makes their records. Returns their number. */
 export function openSample(counts: Span<i32>, rows: Span<i32>): i32 {
   Sample.counts = counts;
-  const tableRows = Job.rows;
-  let size = 0;
-  let draws = 0;
-  let next = 0;
+  const zero = i32x4.splat(0);
+  const fours = i32x4.splat(4);
+  const end = counts.address(Job.rows);
+  let draws = zero;
+  let numbers = Vectors.lanes;
+  let next = counts;
+  let listed = rows;
   do {
-    const count = counts[next];
-    rows[size] = next;
-    size += i32(count != 0);
-    draws += count;
-  } while (++next < tableRows);
-  const weights = Job.weights;
-  const total = weights ? Sample.weightOfRows(rows, size) : <f64>draws;
-  Sample.weight = total;
-
-  const records = Sample.records;
-  const targets = Job.targets;
-  const unit = (Sample.unit = weights ? unitFor(total) : 1);
-  const isRegression = Job.classes == 0;
-  const isMoments = isTwoClassGini();
-  let i = 0;
-  do {
-    const row = rows[i];
-    const record = records.from(row);
-    if (isRegression) {
-      record.as<f64>()[0] = weights ? weights[row] * counts[row] : counts[row];
-      record.as<f64>()[1] = targets[row];
-    } else {
-      const weight = weights ? max(wholeOf(weights[row] * counts[row] * unit), 1) : <i64>counts[row];
-      const label = wholeOf(targets[row]);
-      Item.at(record, 0).weight = weight;
-      Item.at(record, 0).target = isMoments ? weight * label : label;
-    }
-  } while (++i < size);
+    draws = i32x4.add(draws, next.vector(0));
+    listed = Sides.keep(numbers, i32x4.bitmask(i32x4.eq(next.vector(0), zero)), listed);
+    numbers = i32x4.add(numbers, fours);
+    next = next.from(4);
+  } while (next.address() < end);
+  const size = <i32>((listed.address() - rows.address()) >> 2);
+  Sample.weight = Job.weights ? Sample.weightOfRows(rows, size) : <f64>Lanes.sum(draws);
+  Sample.unit = Job.weights ? unitFor(Sample.weight) : 1;
+  makeRecords(counts);
   return size;
+}
+
+/** Two rows at a time, drawn or not: that is quicker than going by the list. */
+function makeRecords(counts: Span<i32>): void {
+  const isRegression = Job.classes == 0;
+  const units = f64x2.splat(Sample.unit);
+  const ones = Vectors.ones;
+  const rounder = Vectors.two52;
+  const end = counts.address(Job.rows);
+  const weightStep = Job.weights ? 2 : 0;
+  let weights = Job.weights ? changetype<Span<f64>>(Job.weights) : Vectors.twoOnes;
+  let targets = Job.targets;
+  let records = isRegression ? Sample.records : Sample.drawn.as<v128>();
+  do {
+    const weight = f64x2.mul(f64x2.convert_low_i32x4_s(v128.load64_zero(counts.address())), weights.vector(0));
+    const target = targets.vector(0);
+    if (isRegression) {
+      records[0] = v128.shuffle<f64>(weight, target, 0, 2);
+      records = records.from(1);
+      records[0] = v128.shuffle<f64>(weight, target, 1, 3);
+    } else {
+      const whole = i64x2.sub(f64x2.add(f64x2.pmax(f64x2.mul(weight, units), ones), rounder), rounder);
+      records[0] = v128.or(whole, i64x2.shl(f64x2.add(target, rounder), Drawn.WEIGHT_BITS));
+    }
+    records = records.from(1);
+    counts = counts.from(2);
+    targets = targets.from(2);
+    weights = weights.from(weightStep);
+  } while (counts.address() < end);
+  if (!isRegression) Sample.drawn[Job.rows] = 0;
 }

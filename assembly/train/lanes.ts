@@ -1,4 +1,5 @@
 import { Span } from '../memory';
+import { Vectors } from '../vectors';
 
 /** Reductions across the lanes of a vector. */
 export class Lanes {
@@ -18,6 +19,13 @@ export class Lanes {
   static sum(lanes: v128): i32 {
     const pairs = i32x4.add(lanes, v128.shuffle<i32>(lanes, lanes, 2, 3, 0, 1));
     return i32x4.extract_lane(pairs, 0) + i32x4.extract_lane(pairs, 1);
+  }
+
+  /** The last one to four of `count` values, where the others come in fours, and then copies of `padding`. */
+  @inline
+  static lastFour(values: Span<i32>, count: i32, padding: i32): v128 {
+    const isPadding = i32x4.gt_s(Vectors.lanes, i32x4.splat((count - 1) & 3));
+    return v128.bitselect(i32x4.splat(padding), values.vector((count - 1) & ~3), isPadding);
   }
 
   /** The larger of two doubles. */

@@ -34,7 +34,6 @@ export class Moments {
   }
 
   /** Sums `count` items into the histogram. */
-  @inline
   static fill(histogram: Histogram, keys: Span<i32>, items: Span<v128>, count: i32): void {
     const buckets = histogram.cells;
     const bucketCount = histogram.bucketCount;
@@ -78,21 +77,24 @@ export class Moments {
     histogram.cells[1] = i64x2.sub(i64x2(Node.weight, Node.targetSum), left);
   }
 
-  /** The gains of two cuts, from the (W, S) of each as doubles. A cut with nothing to its right gains NaN. */
   @inline
-  static gainsOf(
-    first: v128,
-    second: v128,
-    totals: v128 = f64x2.splat(total),
-    targetSums: v128 = f64x2.splat(targetSum),
-  ): v128 {
-    const weights = v128.shuffle<f64>(first, second, 0, 2);
-    const excess = f64x2.sub(f64x2.mul(v128.shuffle<f64>(first, second, 1, 3), totals), f64x2.mul(targetSums, weights));
+  static get totals(): v128 {
+    return f64x2.splat(total);
+  }
+
+  @inline
+  static get targetSums(): v128 {
+    return f64x2.splat(targetSum);
+  }
+
+  /** The gains of two cuts, from their W and their S. A cut with nothing to its right gains NaN. */
+  @inline
+  static gainsOf(weights: v128, sums: v128, totals: v128, targetSums: v128): v128 {
+    const excess = f64x2.sub(f64x2.mul(sums, totals), f64x2.mul(targetSums, weights));
     return f64x2.div(f64x2.mul(excess, excess), f64x2.mul(weights, f64x2.sub(totals, weights)));
   }
 
   /** Scores the cuts of an exact histogram. Returns the best gain. */
-  @inline
   static scan(histogram: Histogram): f64 {
     const totals = f64x2.splat(total);
     const targetSums = f64x2.splat(targetSum);
@@ -110,9 +112,10 @@ export class Moments {
       const first = f64x2.sub(left, offset);
       left = i64x2.add(left, pair[1]);
       const second = f64x2.sub(left, offset);
-      const gains = Moments.gainsOf(first, second, totals, targetSums);
+      const weights = v128.shuffle<f64>(first, second, 0, 2);
+      const gains = Moments.gainsOf(weights, v128.shuffle<f64>(first, second, 1, 3), totals, targetSums);
       scores.setVector(bucket, gains);
-      leftWeights.setVector(bucket, v128.shuffle<f64>(first, second, 0, 2));
+      leftWeights.setVector(bucket, weights);
       best = f64x2.pmax(best, gains);
       bucket += 2;
     } while (bucket < cuts);

@@ -15,9 +15,10 @@ import {
 import { INLINE_LEVELS } from '../layout';
 import { create, Records, Span, unset } from '../memory';
 import { bitLength, sortEntries } from '../sort';
-import { Branch, Split } from './branch';
+import { Branch } from './branch';
+import { NO_GAIN, Split } from './split';
 import { Values } from './column';
-import { Item, Sample } from './items';
+import { Drawn, Sample } from './items';
 import { Job } from './job';
 import { listLevels } from './levels';
 import { Node } from './node';
@@ -46,8 +47,8 @@ class Midpoint {
 let grown = unset<Grown>();
 let midpoints = unset<Records<Midpoint>>();
 let midpointCount = 0;
-/** Where a feature stands in `grown.features`. It counts only if that list agrees. */
-let placeOfFeature = unset<Span<u32>>();
+/** Negative for a feature that the tree has not split on. */
+let decreaseOfFeature = unset<Span<f64>>();
 let levels = unset<Span<i32>>();
 /** By class; all zero between calls. */
 let weightOfClass = unset<Span<f64>>();
@@ -57,7 +58,8 @@ export function preparePacking(): void {
   grown = create<Grown>();
   grown.features = Span.of<i32>(Job.features);
   grown.decreases = Span.of<f64>(Job.features);
-  placeOfFeature = Span.of<u32>(Job.features);
+  decreaseOfFeature = Span.of<f64>(Job.features);
+  for (let feature = 0; feature < Job.features; feature++) decreaseOfFeature[feature] = NO_GAIN;
   levels = Span.of<i32>(Job.mostLevels + 1);
   weightOfClass = Span.of<f64>(Job.classes);
   weightOfClass.clear(Job.classes);
@@ -81,22 +83,22 @@ export function finishPacking(): Grown {
     const threshold = thresholdNear(valueBetween(low, high, 0.5), low, high);
     setThreshold(midpoint.node, midpoint.feature, threshold, i32(midpoint.missingRight));
   }
+  for (let i = 0; i < grown.featureCount; i++) {
+    grown.decreases[i] = decreaseOfFeature[grown.features[i]];
+    decreaseOfFeature[grown.features[i]] = NO_GAIN;
+  }
   return grown;
 }
 
-function credit(feature: i32, decrease: f64): void {
-  let place = placeOfFeature[feature];
-  if (place >= <u32>grown.featureCount || grown.features[place] != feature) {
-    placeOfFeature[feature] = place = grown.featureCount++;
-    grown.features[place] = feature;
-    grown.decreases[place] = 0;
-  }
-  grown.decreases[place] = grown.decreases[place] + decrease;
-}
-
 export function packSplit(branch: Branch, split: Split): void {
-  credit(split.feature, split.decrease);
-  const column = Job.columns[split.feature];
+  const feature = split.feature;
+  const column = Job.columns[feature];
+  const decrease = decreaseOfFeature.from(feature);
+  if (decrease[0] >= 0) decrease[0] = decrease[0] + split.decrease;
+  else {
+    decrease[0] = split.decrease;
+    grown.features[grown.featureCount++] = feature;
+  }
   if (column.levelCount > 0) packLevels(branch, split);
   else if (split.below < 0) addThreshold(split.feature, split.threshold, i32(split.missingRight));
   else {
@@ -149,10 +151,10 @@ function packClasses(branch: Branch): void {
   const rows = branch.rows;
   const size = branch.size;
   const first = Sample.classOf(rows[0]);
-  let draws = branch.isPure ? Node.weight : Item.at(Sample.records, rows[0]).weight;
+  let draws = branch.isPure ? Node.weight : Drawn.weight(Sample.drawn[rows[0]]);
   let differing = 0;
   for (let i = 1; i < size && !branch.isPure; i++) {
-    draws += Item.at(Sample.records, rows[i]).weight;
+    draws += Drawn.weight(Sample.drawn[rows[i]]);
     differing |= Sample.classOf(rows[i]) ^ first;
   }
   const weight = Job.weights ? Sample.weightOfRows(rows, size) : <f64>draws;

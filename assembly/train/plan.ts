@@ -1,6 +1,7 @@
 // Best-first growth, for a limit on leaves: always expand the leaf whose split gains most.
 import { Records, Span, unset } from '../memory';
-import { Branch, childRows, divide, makeChildren, Split } from './branch';
+import { Branch, childRows, divide, makeChildren } from './branch';
+import { Split } from './split';
 
 @unmanaged
 class Planned {
@@ -57,7 +58,7 @@ function decreaseOf(index: i32): f64 {
 function consider(index: i32): void {
   const node = planned[index];
   node.left = 0;
-  if (!divide(node.branch, node.split)) {
+  if (!node.branch.isOpen || !divide(node.branch, node.split)) {
     // The rows of the splits above are read again when those are packed, so both lists must hold this leaf's.
     memory.copy(childRows(node.branch).address(), node.branch.rows.address(), 4 * node.branch.size);
     return;

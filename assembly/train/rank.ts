@@ -53,6 +53,7 @@ export function rankColumn(
   column.lowest = valuesOf(distinct, rankCount);
   column.highest = binned ? valuesOf(highest, rankCount) : column.lowest;
   column.width = rankCount <= 256 ? 1 : rankCount <= 65536 ? 2 : 4;
+  column.mask = -1 >>> (32 - 8 * column.width);
   if (column.width == 1) column.ranks = narrow<u8>(ranks, count);
   else column.ranks = column.width == 2 ? narrow<u16>(ranks, count) : narrow<i32>(ranks, count);
 }

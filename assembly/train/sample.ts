@@ -1,6 +1,6 @@
 // Which rows a tree sees, and how often.
 import { Span } from '../memory';
-import { Random } from '../random';
+import { GOLDEN, Random } from '../random';
 
 /**
  * Counts in `counts` how often each row is drawn. `eligible` lists the rows that may be, stratum after stratum;
@@ -15,16 +15,14 @@ export function drawSample(
   counts: Span<i32>,
   rows: i32,
 ): void {
-  counts.clear(rows);
+  // Its readers take four counts at a time.
+  counts.clear(rows + 3);
   for (let stratum = 0; stratum < stratumCount; stratum++) {
     const seed = Random.bits(~Random.seed(wholeSeed), stratum);
     const size = strata[2 * stratum];
     const draws = strata[2 * stratum + 1];
     if (replace) {
-      for (let i = 0; i < draws; i++) {
-        const row = eligible[Random.below(seed, i, size)];
-        counts[row] = counts[row] + 1;
-      }
+      if (draws > 0) drawWithReplacement(seed, eligible, size, draws, counts);
     } else {
       // Floyd's method: every subset of `draws` rows is equally likely.
       for (let i = size - draws; i < size; i++) {
@@ -34,6 +32,18 @@ export function drawSample(
     }
     eligible = eligible.from(size);
   }
+}
+
+function drawWithReplacement(seed: u64, eligible: Span<i32>, size: i32, draws: i32, counts: Span<i32>): void {
+  // Rows that are all eligible, in order, need no looking up.
+  const isInOrder = eligible[size - 1] - eligible[0] == size - 1;
+  if (isInOrder) counts = counts.from(eligible[0]);
+  do {
+    const place = Random.below(seed, 0, size);
+    const count = counts.from(isInOrder ? place : eligible[place]);
+    count[0] = count[0] + 1;
+    seed += GOLDEN;
+  } while (--draws > 0);
 }
 
 /** Lists those of `count` rows that were not drawn. Returns their number. */

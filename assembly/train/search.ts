@@ -3,7 +3,7 @@
 // A trial with few distinct keys is summed into one bucket for each, and scanned. A short one is sorted first, which
 // gives it few distinct keys. Any other is summed into coarse buckets, and the criterion bounds what a cut inside each
 // could gain. Only the buckets whose bound reaches the best gain so far are then sorted and scanned, so most features
-// lose without any sorting. The leading trial waits until the end, since a later one may rule it out.
+// lose without any sorting. A few trials can wait until the end, since a later one may rule them out.
 import { Span, unset } from '../memory';
 import { bitLength } from '../sort';
 import { Counts } from './counts';
@@ -14,11 +14,9 @@ import { Moments } from './moments';
 import { Node } from './node';
 import { ALL_PAIRS, orderOf, placeFew, placeMany, preparePlaces } from './places';
 import { MOST_COARSE_BUCKETS, shortlist } from './shortlist';
+import { beats, NO_GAIN, TIE } from './split';
 import { createTrial, Trial } from './trial';
 
-/** Gains closer than this share are ties, which go to the earlier trial and the lower cut. */
-export const TIE: f64 = 1e-10;
-const NO_GAIN: f64 = -1;
 /** A trial of up to this many items is sorted whole. */
 const SHORT = 32;
 /** With more classes than this in a node, bounds rule out too little to pay for themselves. */
@@ -26,28 +24,36 @@ const MOST_BOUNDED_CLASSES = 48;
 /** Sorted items of counts are scanned as buckets up to this width, and beyond it one by one. */
 const WIDEST_SORTED_BUCKET = 2;
 
+/** Unsettled trials that can wait beside the leader. */
+const MOST_WAITING = 4;
+
 export class Search {
   /** The trial with the best cut so far. */
   static best: Trial = unset<Trial>();
   /** The trial to fill next. */
   static next: Trial = unset<Trial>();
+  /** The order of the next trial. */
+  static order: i32 = 0;
 }
 
-/** Just under what a perfect split of the node would gain. */
-let perfectGain: f64 = 0;
-let trialCount = 0;
 /** Vectors in a bucket, for the node. */
 let bucketWidth = 0;
 let places = unset<Span<i32>>();
 /** What is left of a trial that is being settled. */
 let list = unset<Trial>();
 let exact = unset<Histogram>();
+/** The first `waitingCount` are unsettled, and the others spare. */
+let waiting = unset<Span<Trial>>();
+let waitingCount = 0;
 
 export function prepareSearch(size: i32): void {
   // Beside the rows there may be sums: of a sparse column's zeros, and of the buckets that are ruled out.
   const capacity = size + Job.classes + MOST_BUCKETS;
   Search.best = createTrial(capacity, Job.hasSparseColumns);
   Search.next = createTrial(capacity, Job.hasSparseColumns);
+  waiting = Span.of<Trial>(MOST_WAITING);
+  waitingCount = 0;
+  for (let i = 0; i < MOST_WAITING; i++) waiting[i] = createTrial(capacity, Job.hasSparseColumns);
   places = Span.of<i32>(capacity);
   exact = Histogram.create(capacity);
   preparePlaces(capacity);
@@ -58,34 +64,43 @@ export function prepareSearch(size: i32): void {
 
 /** Starts on the current node. */
 export function startSearch(): void {
-  perfectGain = (Node.usesMoments ? Moments.start() : Counts.start()) * (1 - TIE);
   bucketWidth = Node.usesMoments ? 1 : Counts.width;
   Search.best.gain = NO_GAIN;
   Search.best.isSettled = true;
-  trialCount = 0;
-}
-
-/** Whether no further trial can do better than this gain. */
-export function isPerfect(gain: f64): bool {
-  return gain >= perfectGain;
 }
 
 /** Searches `Search.next`, whose keys must not all be equal. */
 export function tryNext(): void {
   const trial = Search.next;
-  trial.order = trialCount++;
+  trial.order = Search.order++;
   trial.isSettled = score(trial, trial, SHORT);
 
-  // Only the leader may stay unsettled. Settling a trial can give it the lead back.
-  while (true) {
-    const best = Search.best;
-    const other = Search.next;
-    if (other.gain > best.gain * (other.order < best.order ? 1 - TIE : 1 + TIE)) {
-      Search.best = other;
-      Search.next = best;
-    }
-    if (Search.next.isSettled) break;
+  promote();
+  if (Search.next.isSettled) return;
+  if (waitingCount < MOST_WAITING && Search.next.histogram.highestScore >= Search.best.gain) swapNext(waitingCount++);
+  else settleNext();
+}
+
+function swapNext(index: i32): void {
+  const other = waiting[index];
+  waiting[index] = Search.next;
+  Search.next = other;
+}
+
+/** Makes `Search.next` the best if it beats it. */
+function promote(): void {
+  const best = Search.best;
+  const other = Search.next;
+  if (!beats(other.gain, best.gain, other.order < best.order)) return;
+  Search.best = other;
+  Search.next = best;
+}
+
+/** Settling a trial can give it the lead, and then the former leader needs settling. */
+function settleNext(): void {
+  while (!Search.next.isSettled) {
     settle(Search.next);
+    promote();
   }
 }
 
@@ -113,21 +128,24 @@ function score(trial: Trial, source: Trial, short: i32): bool {
   return false;
 }
 
-/** Returns the fall in weighted impurity at the best cut, which `Search.best` then holds; negative if there is none. */
+/** Returns the gain of the best cut, which `Search.best` then holds. */
 export function finishSearch(): f64 {
-  const best = Search.best;
-  if (!best.isSettled) settle(best);
-  if (best.gain < 0) return NO_GAIN;
-  if (Node.usesMoments) return Moments.decrease(best.gain);
-  const isRounded = Job.entropy || Job.weights != null;
-  return Counts.decrease(isRounded ? Counts.gainOf(best.keys, best.items, best.count, best.cut) : best.gain);
+  if (!Search.best.isSettled) settle(Search.best);
+  while (waitingCount > 0) {
+    swapNext(--waitingCount);
+    settleNext();
+  }
+  return Search.best.gain;
 }
 
-/** The best number balances scanning the buckets against sorting some, so it grows as the root of the count. */
+/**
+ * The best number balances scanning the buckets against sorting some, so it grows as the root of the count. Bounds are
+ * looser in regression, where more buckets pay.
+ */
 function coarseBucketsFor(count: i32): i32 {
   const half = bitLength(count) >> 1;
   const twiceRoot = (1 << half) + (count >> half);
-  return min(((twiceRoot * 6) >> 2) | 1, MOST_COARSE_BUCKETS);
+  return min(((twiceRoot * (Job.classes == 0 ? 12 : 6)) >> 2) | 1, MOST_COARSE_BUCKETS);
 }
 
 function fits(buckets: i32): bool {
@@ -193,7 +211,7 @@ function settle(trial: Trial): void {
   let source = trial;
   let before: i32;
   do {
-    floor = max(floor, max(Search.best.gain, trial.gain) * (1 - 4 * TIE) - perfectGain * 1e-13);
+    floor = max(floor, max(Search.best.gain, trial.gain) * (1 - 4 * TIE) - Node.perfectGain * 1e-13);
     if (histogram.highestScore < floor) {
       trial.gain = NO_GAIN;
       return;

@@ -1,4 +1,6 @@
 // Where between two values a threshold goes.
+import { Random } from '../random';
+import { Column } from './column';
 
 /**
  * A threshold in [low, high) at about `wanted`. It is a float32, which fits inside a node, whenever that moves it
@@ -16,4 +18,16 @@ export function thresholdNear(wanted: f64, low: f64, high: f64): f64 {
 export function valueBetween(low: f64, high: f64, share: f64): f64 {
   if (high == Infinity) return low == -Infinity ? 0 : low;
   return low * (1 - share) + high * share;
+}
+
+/** The seed of what extra trees draw for one feature of a node. */
+export function seedOfFeature(nodeSeed: u64, feature: i32): u64 {
+  return Random.bits(~nodeSeed, feature);
+}
+
+/** A random threshold between two ranks. */
+export function randomThreshold(column: Column, least: i32, most: i32, seed: u64): f64 {
+  const low = column.highest[least];
+  const high = column.lowest[most];
+  return thresholdNear(valueBetween(low, high, Random.fraction(seed, 0)), low, high);
 }

@@ -1,0 +1,53 @@
+// The split of two rows, which a third of a full regression tree's are: any feature that tells them apart is perfect.
+import { Span } from '../memory';
+import { Deck } from './deck';
+import { NO_GAIN, Split } from './split';
+import { Sample } from './items';
+import { Job } from './job';
+import { SMALLEST_RANGE } from './open';
+import { randomThreshold, seedOfFeature } from './threshold';
+
+export class Pair {
+  /** Returns false if it leaves the rows to the general search, as it does those that differ in a level or a missing cell. */
+  @inline
+  static divide(rows: Span<i32>, seed: u64, split: Split): bool {
+    const first = rows[0];
+    const second = rows[1];
+    const firstRecord = Sample.weightAndTarget(first);
+    const secondRecord = Sample.weightAndTarget(second);
+    const difference = f64x2.extract_lane(f64x2.sub(firstRecord, secondRecord), 1);
+    split.decrease = NO_GAIN;
+    if (abs(difference) < SMALLEST_RANGE) return true;
+
+    let drawn = 0;
+    let feature: i32, firstRank: i32, secondRank: i32;
+    do {
+      feature = Deck.draw(seed, drawn++);
+      firstRank = Job.columns[feature].rankOfRow(first);
+      secondRank = Job.columns[feature].rankOfRow(second);
+    } while (firstRank == secondRank && drawn < Job.features);
+    Deck.restore(drawn);
+    if (firstRank == secondRank) return true;
+    const column = Job.columns[feature];
+    const below = min(firstRank, secondRank);
+    if (column.levelCount > 0 || below < i32(column.hasMissing)) return false;
+
+    const firstWeight = f64x2.extract_lane(firstRecord, 0);
+    const secondWeight = f64x2.extract_lane(secondRecord, 0);
+    const isSwapped = firstRank > secondRank;
+    const scale = Job.classes == 0 ? difference * difference : 2;
+    split.decrease = ((firstWeight * secondWeight) / (firstWeight + secondWeight)) * scale;
+    split.feature = feature;
+    split.below = below;
+    split.above = max(firstRank, secondRank);
+    if (Job.randomSplits) {
+      split.threshold = randomThreshold(column, below, split.above, seedOfFeature(seed, feature));
+      split.below = -1;
+    }
+    split.missingRight = select<bool>(firstWeight > secondWeight, secondWeight > firstWeight, isSwapped);
+    split.rows[i32(isSwapped)] = first;
+    split.rows[i32(!isSwapped)] = second;
+    split.leftSize = 1;
+    return true;
+  }
+}

@@ -1,0 +1,122 @@
+// Scores a batch of byte ranks for Gini impurity among three classes or more, with one pass over the rows and no items. Two classes share
+// a table with a vector for each rank, and have 16 bits each of a feature's lane.
+import { Span, unset } from '../memory';
+import { columns } from './batch';
+import { Drawn, Sample } from './items';
+import { Job } from './job';
+import { MOST_SMALL, Node } from './node';
+import { highestEstimates, leadBySquares, Squares, squares } from './squares';
+
+/** There are as many squares. */
+export const MOST_TALLIED_RANKS = MOST_SMALL;
+export const MOST_TALLIED_WEIGHT = i16.MAX_VALUE;
+
+/** All zero between calls. */
+let tables = unset<Span<v128>>();
+let tableSize = 0;
+/** Each class's tally of rank 0 in lane 0. */
+let talliesOfClass = unset<Span<Span<i16>>>();
+
+export function prepareTallies(classes: i32, ranks: i32): void {
+  // An odd size keeps the tables from sharing cache sets.
+  tableSize = ranks | 1;
+  tables = Span.of<v128>((classes + 1) >> 1, tableSize);
+  tables.clear(((classes + 1) >> 1) * tableSize);
+  talliesOfClass = Span.of<Span<i16>>(Job.classes);
+}
+
+/** Scores the cut after each rank in the first `lanes` lanes. Returns whether one took the lead. */
+export function leadByTallies(lanes: i32): bool {
+  const ranks = max(max(columns[0].rankCount, columns[1].rankCount), max(columns[2].rankCount, columns[3].rankCount));
+  const classCount = Node.classCount;
+  for (let k = 0; k < classCount; k++)
+    talliesOfClass[Node.classes[k]] = tables
+      .from((k >> 1) * tableSize)
+      .as<i16>()
+      .from(k & 1);
+  fill(lanes);
+  Tally.addClasses<First>(0, ranks);
+  let k = 2;
+  for (; k + 2 < classCount; k += 2) Tally.addClasses<Middle>(k, ranks);
+  highestEstimates[0] = Tally.addClasses<Last>(k, ranks);
+  return leadBySquares(ranks);
+}
+
+/** Type arguments, for a table's turn. There are at least two tables. */
+class First {}
+class Middle {}
+class Last {}
+
+class Tally {
+  @inline
+  static addTwo(tallies: Span<i16>, first: i32, second: i32, lane: i32, weight: i32): void {
+    Tally.add(tallies, first, lane, weight);
+    Tally.add(tallies, second, lane + 1, weight);
+  }
+
+  @inline
+  static add(tallies: Span<i16>, rank: i32, lane: i32, weight: i32): void {
+    const tally = tallies.from(8 * rank).from(2 * lane);
+    tally[0] = tally[0] + <i16>weight;
+  }
+
+  /** Empties the table of the classes `k` and `k + 1` into the squares. The last returns each lane's highest estimate. */
+  @inline
+  static addClasses<Turn>(k: i32, ranks: i32): v128 {
+    const classWeights = i32x4.splat(<i32>(Node.classWeights[k] | (Node.classWeights[k + 1] << 16)));
+    const totals = f32x4.splat(<f32>Node.weight);
+    const zero = i32x4.splat(0);
+    const ones = i16x8.splat(1);
+    const end = squares[ranks];
+    let tallies = tables.from((k >> 1) * tableSize);
+    let left = zero;
+    let highest = zero;
+    let cut = squares[0];
+    do {
+      left = i16x8.add(left, tallies[0]);
+      tallies[0] = zero;
+      const right = i16x8.sub(classWeights, left);
+      let leftSquares = i32x4.dot_i16x8_s(left, left);
+      let rightSquares = i32x4.dot_i16x8_s(right, right);
+      let weights = left;
+      if (idof<Turn>() != idof<First>()) {
+        leftSquares = i32x4.add(leftSquares, cut.left);
+        rightSquares = i32x4.add(rightSquares, cut.right);
+        weights = i16x8.add(weights, cut.leftWeights);
+      }
+      if (idof<Turn>() == idof<Last>()) {
+        weights = i32x4.dot_i16x8_s(weights, ones);
+        const estimates = Squares.estimate(leftSquares, rightSquares, weights, totals);
+        cut.estimates = estimates;
+        highest = f32x4.pmax(highest, estimates);
+      }
+      cut.left = leftSquares;
+      cut.right = rightSquares;
+      cut.leftWeights = weights;
+      tallies = tallies.from(1);
+      cut = cut.next;
+    } while (cut != end);
+    return highest;
+  }
+}
+
+function fill(lanes: i32): void {
+  // Lanes go in twos. A copy of the first ties with it, and so never leads.
+  if (lanes & 1) columns[lanes] = columns[0];
+  const a = changetype<Span<u8>>(columns[0].ranks);
+  const b = changetype<Span<u8>>(columns[1].ranks);
+  const c = changetype<Span<u8>>(columns[2].ranks);
+  const d = changetype<Span<u8>>(columns[3].ranks);
+  const records = Sample.drawn;
+  const ofClass = talliesOfClass;
+  let rows = Node.rows;
+  const end = rows.from(Node.size);
+  do {
+    const row = rows[0];
+    const record = records[row];
+    const tallies = ofClass[Drawn.label(record)];
+    Tally.addTwo(tallies, a[row], b[row], 0, <i32>record);
+    if (lanes > 2) Tally.addTwo(tallies, c[row], d[row], 2, <i32>record);
+    rows = rows.from(1);
+  } while (rows != end);
+}
