@@ -1,13 +1,13 @@
 // The forest's answer for a block of rows: leaves are added up in tree order, so a row gets the same bits alone and
 // in any batch.
-import { mark, rewind, Span } from '../memory';
+import { mark, Records, rewind, Span } from '../memory';
 import { Vectors, wholeOf } from '../vectors';
 import { Block } from './block';
-import { Tree } from './forest';
+import { Forest, Tree } from './forest';
 import { walk } from './walk';
 
 /** Walks handed to the pool at once, if the trees and rows allow. */
-const WALKS_PER_ROUND = 4096;
+const WALKS_PER_ROUND = 16384;
 /** Trees between two looks for rows whose class is decided. */
 const TREES_PER_LOOK = 4;
 /** More trees go between looks where that would be fewer walks than this. */
@@ -38,10 +38,8 @@ export function predictRows(
   for (let tree = 0; tree < treeCount && open > 0;) {
     const end = min(min(tree + max(WALKS_PER_ROUND / open, 1), nextLook), treeCount);
     walk(block, tree, end, rows, open, leaves, true);
-    for (let found = leaves; tree < end; tree++, found = found.from(open)) {
-      if (forest.classes == 0) addValues(forest.trees[tree], found, open, means);
-      else addShares(forest.trees[tree], found, rows, open, outputs, hardVotes, means);
-    }
+    addLeaves(forest, tree, end, leaves, rows, open, hardVotes, means);
+    tree = end;
     if (tree == nextLook && tree < treeCount) {
       open = keepUndecided(rows, open, means, outputs, treeCount - tree);
       nextLook += max(TREES_PER_LOOK, FEWEST_WALKS / max(open, 1));
@@ -60,30 +58,44 @@ function divide(sums: Span<f64>, count: i32, divisor: f64): void {
   for (let i = 0; i < count; i++) sums[i] = sums[i] / divisor;
 }
 
-function addValues(tree: Tree, leaves: Span<u32>, count: i32, sums: Span<f64>): void {
-  const values = tree.values;
-  for (let row = 0; row < count; row++) sums[row] = sums[row] + values[leaves[row]];
-}
-
-function addShares(
-  tree: Tree,
+/** Adds the leaves that `walk` found in the trees [firstTree, endTree) to the rows' sums. */
+function addLeaves(
+  forest: Forest,
+  firstTree: i32,
+  endTree: i32,
   leaves: Span<u32>,
   rows: Span<i32>,
   count: i32,
-  classes: i32,
   hardVotes: bool,
-  sums: Span<f64>,
+  means: Span<f64>,
 ): void {
+  const classes = forest.classes;
+  const first = changetype<Records<Tree>>(forest.trees[firstTree]);
+  const end = changetype<Records<Tree>>(forest.trees[endTree]);
   const one = f64x2.extract_lane(Vectors.ones, 0);
-  const end = rows.address(count);
+  let i = 0;
   do {
-    const votes = sums.from(rows[0] * classes);
-    const test = <i32>leaves[0];
-    if (test < classes) votes[test] = votes[test] + one;
-    else addMixture(tree.values.from(test - classes), hardVotes, votes);
-    rows = rows.from(1);
-    leaves = leaves.from(1);
-  } while (rows.address() < end);
+    const sums = means.from(rows[i] * max(classes, 1));
+    let leaf = leaves.from(i);
+    let trees = first;
+    if (classes == 0) {
+      let sum = sums[0];
+      do {
+        sum += trees[0].values[leaf[0]];
+        leaf = leaf.from(count);
+        trees = changetype<Records<Tree>>(trees[1]);
+      } while (trees != end);
+      sums[0] = sum;
+    } else {
+      do {
+        const test = <i32>leaf[0];
+        if (test < classes) sums[test] = sums[test] + one;
+        else addMixture(trees[0].values.from(test - classes), hardVotes, sums);
+        leaf = leaf.from(count);
+        trees = changetype<Records<Tree>>(trees[1]);
+      } while (trees != end);
+    }
+  } while (++i < count);
 }
 
 function addMixture(mixture: Span<f64>, hardVotes: bool, votes: Span<f64>): void {

@@ -24,6 +24,22 @@ export const pool = changetype<Records<Walk>>(memory.data((POOL_SIZE + LANES) * 
 /** A leaf and a row of one zero key, for lanes with nothing to do. */
 const idle = memory.data(8, 8);
 
+export class Pool {
+  /** Writes a walk, given as its four fields, to the free place `next`. Returns the next free one. */
+  @inline
+  static add(block: Block, next: Walk, walk: v128): Walk {
+    v128.store(changetype<usize>(next), walk);
+    next = changetype<Records<Walk>>(next)[1];
+    return next == pool[POOL_SIZE] ? pool[drain(block, POOL_SIZE, POOL_SIZE / 2)] : next;
+  }
+
+  /** How many walks come before a place. */
+  @inline
+  static count(next: Walk): i32 {
+    return <i32>((changetype<usize>(next) - changetype<usize>(pool)) >> 4);
+  }
+}
+
 /** Advances the first `live` walks until at most `limit` are unfinished. Returns their number. */
 export function drain(block: Block, live: i32, limit: i32): i32 {
   while (live > limit) {

@@ -5,7 +5,7 @@ import { Records, Span, unset } from '../memory';
 import { Sides } from '../sides';
 import { Block } from './block';
 import { Tree } from './forest';
-import { drain, pool, POOL_SIZE, Walk } from './pool';
+import { drain, Pool, pool } from './pool';
 import { Node } from './step';
 
 /** Fewer rows than this are quicker in the pool. At least 8, for `Sides.writeSome`. */
@@ -60,15 +60,14 @@ export function walk(
   }
 
   live = 0;
+  if (rowCount < FEWEST_TOGETHER) {
+    for (let i = 0; i < rowCount; i++) releaseAtRoots(block, firstTree, endTree, offsets[i], leaves.from(i), rowCount);
+    firstTree = endTree;
+  }
   results = leaves;
   for (tree = firstTree; tree < endTree; tree++, results = results.from(rowCount)) {
-    const root = changetype<Node>(block.forest.trees[tree].nodes);
-    if (rowCount < FEWEST_TOGETHER) {
-      release(block, root, offsets, rowCount);
-      continue;
-    }
     warm(block.forest.trees[tree], rowCount);
-    groups[0].node = root;
+    groups[0].node = changetype<Node>(block.forest.trees[tree].nodes);
     groups[0].rows = offsets;
     groups[0].spare = offsets.from(rowCount);
     groups[0].size = rowCount;
@@ -146,24 +145,25 @@ function divide<Test>(block: Block, node: Node, rows: Span<i32>, size: i32, targ
   const bias = byLevels ? MISSING_KEY : i32.MIN_VALUE - i32((node.link & missingFlag(slotShift)) != 0);
   const tests = i32x4.splat(byLevels ? node.test : ~node.test + bias);
   const biases = i32x4.splat(bias);
-  const end = rows.address(size);
+  const last = rows.from(size - 4);
   const odd = size & 3;
-  let moved = Sides.writeSome(
-    rows.vector(0),
-    Four.goRight<Test>(keys, rows, tests, biases),
-    odd,
-    target,
-    target.from(size),
-  );
+  const firstLanes = Four.goRight<Test>(keys, rows, tests, biases);
+  let lanes = Four.goRight<Test>(keys, rows.from(odd), tests, biases);
+  let moved = Sides.writeSome(rows.vector(0), firstLanes, odd, target, target.from(size));
   let left = target.from(odd - moved);
   let right = target.from(size - moved);
   rows = rows.from(odd);
+  // Rows are tested one turn before they are written: a load may wait until all earlier stores have their addresses.
   do {
-    moved = Sides.write(rows.vector(0), Four.goRight<Test>(keys, rows, tests, biases), left, right);
+    const four = rows.vector(0);
+    rows = rows.from(4);
+    const nextLanes = Four.goRight<Test>(keys, rows, tests, biases);
+    moved = Sides.write(four, lanes, left, right);
     left = left.from(4 - moved);
     right = right.from(-moved);
-    rows = rows.from(4);
-  } while (rows.address() < end);
+    lanes = nextLanes;
+  } while (rows != last);
+  left = left.from(4 - Sides.write(rows.vector(0), lanes, left, right));
   return <i32>((left.address() - target.address()) >> 2);
 }
 
@@ -182,21 +182,28 @@ function release(block: Block, node: Node, rows: Span<i32>, size: i32): void {
     } while (rows.address() < end);
     return;
   }
-  const keys = block.keys.address();
-  const treeIndex = tree;
-  const full = pool[POOL_SIZE];
+  const start = i32x4(changetype<i32>(node), <i32>block.keys.address(), <i32>leaves.address(), tree);
   let next = pool[live];
   do {
     const row = <u32>rows[0];
-    next.node = node;
-    next.keys = changetype<Span<u32>>(keys + row);
-    next.result = leaves.from(placeOfRow[<i32>((<u64>row * perRow) >> 32)]);
-    next.tree = treeIndex;
-    next = changetype<Records<Walk>>(next)[1];
-    if (next == full) next = pool[drain(block, POOL_SIZE, POOL_SIZE / 2)];
+    const place = placeOfRow[<i32>((<u64>row * perRow) >> 32)];
+    next = Pool.add(block, next, i32x4.add(start, i32x4(0, row, 4 * place, 0)));
     rows = rows.from(1);
   } while (rows.address() < end);
-  live = <i32>((changetype<usize>(next) - changetype<usize>(pool)) >> 4);
+  live = Pool.count(next);
+}
+
+/** Hands the pool one row's walks through the trees [firstTree, endTree). Their leaves go `stride` apart. */
+function releaseAtRoots(block: Block, firstTree: i32, endTree: i32, row: i32, leaves: Span<u32>, stride: i32): void {
+  const trees = block.forest.trees;
+  const step = i32x4(0, 0, 4 * stride, 1);
+  let walk = i32x4(0, <i32>block.keys.address() + row, <i32>leaves.address(), firstTree);
+  let next = pool[live];
+  do {
+    next = Pool.add(block, next, i32x4.replace_lane(walk, 0, <i32>trees[firstTree].nodes.address()));
+    walk = i32x4.add(walk, step);
+  } while (++firstTree < endTree);
+  live = Pool.count(next);
 }
 
 /** As `walk`, but each leaf is given as its node's index in its tree. */

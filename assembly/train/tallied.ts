@@ -1,6 +1,7 @@
 // Scores a batch of byte ranks for Gini impurity among three classes or more, with one pass over the rows and no items. Two classes share
 // a table with a vector for each rank, and have 16 bits each of a feature's lane.
 import { Span, unset } from '../memory';
+import { Vectors } from '../vectors';
 import { columns } from './batch';
 import { Drawn, Sample } from './items';
 import { Job } from './job';
@@ -48,16 +49,19 @@ class Middle {}
 class Last {}
 
 class Tally {
+  /** Adds to the tally whose address is in each lane. */
   @inline
-  static addTwo(tallies: Span<i16>, first: i32, second: i32, lane: i32, weight: i32): void {
-    Tally.add(tallies, first, lane, weight);
-    Tally.add(tallies, second, lane + 1, weight);
+  static addAll(tallies: v128, lanes: i32, weight: i32): void {
+    Tally.add(i32x4.extract_lane(tallies, 0), weight);
+    Tally.add(i32x4.extract_lane(tallies, 1), weight);
+    if (lanes <= 2) return;
+    Tally.add(i32x4.extract_lane(tallies, 2), weight);
+    Tally.add(i32x4.extract_lane(tallies, 3), weight);
   }
 
   @inline
-  static add(tallies: Span<i16>, rank: i32, lane: i32, weight: i32): void {
-    const tally = tallies.from(8 * rank).from(2 * lane);
-    tally[0] = tally[0] + <i16>weight;
+  static add(tally: usize, weight: i32): void {
+    store<u16>(tally, load<u16>(tally) + weight);
   }
 
   /** Empties the table of the classes `k` and `k + 1` into the squares. The last returns each lane's highest estimate. */
@@ -111,12 +115,22 @@ function fill(lanes: i32): void {
   const ofClass = talliesOfClass;
   let rows = Node.rows;
   const end = rows.from(Node.size);
+  const laneOffsets = i32x4.shl(Vectors.lanes, 2);
+  // Each row's tallies are found one turn before they are added to: a load may wait for all earlier stores' addresses.
+  let tallies = i32x4.splat(<i32>tables.address());
+  let weight = 0;
   do {
     const row = rows[0];
     const record = records[row];
-    const tallies = ofClass[Drawn.label(record)];
-    Tally.addTwo(tallies, a[row], b[row], 0, <i32>record);
-    if (lanes > 2) Tally.addTwo(tallies, c[row], d[row], 2, <i32>record);
+    let ranks = v128.load8_lane(a.address(row), i32x4.splat(0), 0);
+    ranks = v128.load8_lane(b.address(row), ranks, 4);
+    ranks = v128.load8_lane(c.address(row), ranks, 8);
+    ranks = v128.load8_lane(d.address(row), ranks, 12);
+    const firsts = i32x4.add(v128.load32_splat(ofClass.address(Drawn.label(record))), laneOffsets);
+    Tally.addAll(tallies, lanes, weight);
+    tallies = i32x4.add(firsts, i32x4.shl(ranks, 4));
+    weight = <i32>record;
     rows = rows.from(1);
   } while (rows != end);
+  Tally.addAll(tallies, lanes, weight);
 }
