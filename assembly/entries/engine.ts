@@ -5,7 +5,7 @@ export { log } from '../log';
 export { growTree, prepareGrowth } from '../train/grow';
 export { setLimits, setSearch, setTable, setTarget } from '../train/job';
 export { rankColumn } from '../train/rank';
-export { drawSample, listOutOfBag } from '../train/sample';
+export { drawSample, listRows } from '../train/sample';
 export { adoptColumns, packColumns } from '../train/share';
 export * from '../explain/index';
 export * from '../proximity/index';

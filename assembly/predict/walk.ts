@@ -52,11 +52,12 @@ export function walk(
   block.asTests = asTests;
   const rowBytes = 4 * (block.forest.features + 1);
   const offsets = block.lists;
-  places = block.places;
+  const placeOfRow = (places = block.places);
   perRowBytes = u32.MAX_VALUE / <u32>rowBytes + 1;
   for (let i = 0; i < rowCount; i++) {
-    offsets[i] = rows[i] * rowBytes;
-    places[rows[i]] = i;
+    const row = rows[i];
+    offsets[i] = row * rowBytes;
+    placeOfRow[row] = i;
   }
 
   live = 0;
@@ -206,19 +207,22 @@ function releaseAtRoots(block: Block, firstTree: i32, endTree: i32, row: i32, le
   live = Pool.count(next);
 }
 
-/** As `walk`, but each leaf is given as its node's index in its tree. */
+/**
+ * As `walk` in one tree, for rows of a table in which the block starts at `firstRow`. Overwrites their list. A leaf
+ * that is not given by its test is given as its node's index in the tree.
+ */
 export function findLeaves(
   block: Block,
-  firstTree: i32,
-  endTree: i32,
+  tree: i32,
   rows: Span<i32>,
   rowCount: i32,
+  firstRow: i32,
   leaves: Span<u32>,
+  asTests: bool,
 ): void {
-  walk(block, firstTree, endTree, rows, rowCount, leaves, false);
-  for (let tree = firstTree; tree < endTree; tree++) {
-    const root = <u32>block.forest.trees[tree].nodes.address();
-    for (let i = 0; i < rowCount; i++) leaves[i] = (leaves[i] - root) >> 3;
-    leaves = leaves.from(rowCount);
-  }
+  for (let i = 0; i < rowCount; i += 4) rows.setVector(i, i32x4.sub(rows.vector(i), i32x4.splat(firstRow)));
+  walk(block, tree, tree + 1, rows, rowCount, leaves, asTests);
+  if (asTests) return;
+  const root = <u32>block.forest.trees[tree].nodes.address();
+  for (let i = 0; i < rowCount; i++) leaves[i] = (leaves[i] - root) >> 3;
 }

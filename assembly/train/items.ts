@@ -8,10 +8,10 @@
 //             wherever a node holds just two classes.
 //   counts    (weight, class), with the classes of the node numbered from 0.
 import { Span, unset } from '../memory';
-import { Sides } from '../sides';
 import { Vectors } from '../vectors';
 import { Job } from './job';
 import { Lanes } from './lanes';
+import { listRows } from './sample';
 
 @unmanaged
 export class Item {
@@ -102,24 +102,17 @@ export function isTwoClassGini(): bool {
 /** Lists the drawn rows in `rows` and makes their records. Returns their number. */
 export function openSample(counts: Span<i32>, rows: Span<i32>): i32 {
   Sample.counts = counts;
-  const zero = i32x4.splat(0);
-  const fours = i32x4.splat(4);
-  const end = counts.address(Job.rows);
-  let draws = zero;
-  let numbers = Vectors.lanes;
-  let next = counts;
-  let listed = rows;
-  do {
-    draws = i32x4.add(draws, next.vector(0));
-    listed = Sides.keep(numbers, i32x4.bitmask(i32x4.eq(next.vector(0), zero)), listed);
-    numbers = i32x4.add(numbers, fours);
-    next = next.from(4);
-  } while (next.address() < end);
-  const size = <i32>((listed.address() - rows.address()) >> 2);
-  Sample.weight = Job.weights ? Sample.weightOfRows(rows, size) : <f64>Lanes.sum(draws);
+  const size = listRows(counts, null, Job.rows, rows);
+  Sample.weight = Job.weights ? Sample.weightOfRows(rows, size) : sumOf(counts);
   Sample.unit = Job.weights ? unitFor(Sample.weight) : 1;
   makeRecords(counts);
   return size;
+}
+
+function sumOf(counts: Span<i32>): f64 {
+  let sums = i32x4.splat(0);
+  for (let row = 0; row < Job.rows; row += 4) sums = i32x4.add(sums, counts.vector(row));
+  return Lanes.sum(sums);
 }
 
 /** Two rows at a time, drawn or not: that is quicker than going by the list. */

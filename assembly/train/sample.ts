@@ -1,6 +1,8 @@
 // Which rows a tree sees, and how often.
 import { Span } from '../memory';
 import { GOLDEN, Random } from '../random';
+import { Sides } from '../sides';
+import { Vectors } from '../vectors';
 
 /**
  * Counts in `counts` how often each row is drawn. `eligible` lists the rows that may be, stratum after stratum;
@@ -46,13 +48,23 @@ function drawWithReplacement(seed: u64, eligible: Span<i32>, size: i32, draws: i
   } while (--draws > 0);
 }
 
-/** Lists those of `count` rows that were not drawn. Returns their number. */
-export function listOutOfBag(counts: Span<i32>, rows: Span<i32>, count: i32, list: Span<i32>): i32 {
-  let size = 0;
-  for (let i = 0; i < count; i++) {
-    const row = rows[i];
-    list[size] = row;
-    size += i32(counts[row] == 0);
-  }
-  return size;
+/**
+ * Lists the rows that were drawn or, given `barred`, those that were not although they could have been. That has a
+ * number other than 0 for each row that could not, and for three more after the last. Returns how many there are.
+ */
+export function listRows(counts: Span<i32>, barred: Span<i32> | null, rows: i32, list: Span<i32>): i32 {
+  const others = barred ? barred : counts;
+  const flips = barred ? 15 : 0;
+  const zero = i32x4.splat(0);
+  const fours = i32x4.splat(4);
+  let numbers = Vectors.lanes;
+  let end = list;
+  let row = 0;
+  do {
+    const isZero = i32x4.eq(v128.or(counts.vector(row), others.vector(row)), zero);
+    end = Sides.keep(numbers, i32x4.bitmask(isZero) ^ flips, end);
+    numbers = i32x4.add(numbers, fours);
+    row += 4;
+  } while (row < rows);
+  return <i32>((end.address() - list.address()) >> 2);
 }

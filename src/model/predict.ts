@@ -53,41 +53,42 @@ export function predictCodes(forest: Forest, table: Table | BlockReader): Int32A
 }
 
 /**
- * For each tree, the leaf of each row, as a node index. With `rowsByTree`, of just those rows, which must ascend.
+ * For each tree, the leaf of each row: its node's index, or `asTests` its test. With `rowsByTree`, of just those rows,
+ * which must ascend.
  */
 export function findLeaves(
   resident: Resident,
   table: Table | BlockReader,
   rowsByTree?: readonly Uint32Array[],
+  asTests = false,
 ): Uint32Array[] {
   const { engine, treeCount } = resident;
-  const leaves = Array.from(
-    { length: treeCount },
-    (_, tree) => new Uint32Array(rowsByTree?.[tree].length ?? table.rows),
-  );
-  const done = new Uint32Array(treeCount);
+  const all = new Uint32Array(rowsByTree ? 0 : table.rows).map((_, row) => row);
+  const lists = rowsByTree ?? new Array<Uint32Array>(treeCount).fill(all);
+  const leaves = lists.map(({ length }) => new Uint32Array(length));
   forEachBlock(resident, table, (block, start, end) => {
     const [listAt, foundAt] = [engine.allocate((end - start) * 4), engine.allocate((end - start) * 4)];
     const list = view(engine, Uint32Array, listAt, end - start);
     const found = view(engine, Uint32Array, foundAt, end - start);
-    for (let row = 0; row < list.length; row++) list[row] = row;
-    for (let tree = 0; tree < treeCount; tree++) {
-      const first = done[tree];
-      const count = rowsByTree ? listRows(rowsByTree[tree], first, start, list) : list.length;
-      engine.findLeaves(block, tree, tree + 1, listAt, count, foundAt);
-      leaves[tree].set(found.subarray(0, count), first);
-      done[tree] += count;
-    }
+    lists.forEach((rows, tree) => {
+      const first = countBelow(rows, start);
+      const inBlock = rows.subarray(first, countBelow(rows, end));
+      list.set(inBlock);
+      engine.findLeaves(block, tree, listAt, inBlock.length, start, foundAt, asTests);
+      leaves[tree].set(found.subarray(0, inBlock.length), first);
+    });
   });
   return leaves;
 }
 
-/** Lists those of `rows`, from index `first` on, that lie in the block that begins at `start`. Returns their number. */
-function listRows(rows: Uint32Array, first: number, start: number, list: Uint32Array): number {
-  const size = list.length;
-  let at = first;
-  for (; at < rows.length && rows[at] - start < size; at++) list[at - first] = rows[at] - start;
-  return at - first;
+function countBelow(ascending: Uint32Array, limit: number): number {
+  let low = 0;
+  for (let high = ascending.length; low < high;) {
+    const middle = (low + high) >>> 1;
+    if (ascending[middle] < limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 /** The memory that a forest keeps for single rows, so that a call allocates nothing. */

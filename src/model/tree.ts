@@ -101,15 +101,19 @@ export function splitAt(tree: Tree, node: number, slotShift: number): Split {
 }
 
 /** Adds a leaf's value, or its share of each class, times `scale` to `sums` from index `at`. */
-export function addLeaf(
-  { nodes, values }: Tree,
-  leaf: number,
+export function addLeaf(tree: Tree, leaf: number, classes: number, sums: Float64Array, at = 0, scale = 1): void {
+  addByTest(tree, tree.nodes[2 * leaf], classes, sums, at, scale);
+}
+
+/** `addLeaf`, given the leaf's test. */
+export function addByTest(
+  { values }: Tree,
+  test: number,
   classes: number,
   sums: Float64Array,
-  at = 0,
-  scale = 1,
+  at: number,
+  scale: number,
 ): void {
-  const test = nodes[2 * leaf];
   if (classes === 0) sums[at] += values[test] * scale;
   else if (test < classes) sums[at + test] += scale;
   else {
@@ -119,8 +123,11 @@ export function addLeaf(
 }
 
 /** A leaf's own prediction: its value, or the first of its likeliest classes. */
-export function leafPrediction({ nodes, values }: Tree, leaf: number, classes: number): number {
-  const test = nodes[2 * leaf];
+export function leafPrediction(tree: Tree, leaf: number, classes: number): number {
+  return predictionByTest(tree, tree.nodes[2 * leaf], classes);
+}
+
+export function predictionByTest({ values }: Tree, test: number, classes: number): number {
   if (classes === 0) return values[test];
   if (test < classes) return test;
   const start = test - classes;

@@ -27,10 +27,9 @@ function oobRowsOf({ forest, samples, isTraining }: Subject): OobRows | null {
   if (!samples) return isTraining && 'rows' in forest.oob ? forest.oob.rows : null;
   const tally = createTally(forest, samples.data.targets, samples.sampling.eligible.length);
   forEachTreeLeaves(forest, samples.data.table, samples, (tree, leaves, rows) =>
-    tally.add(tree, { rows: rows!, leaves }),
+    tally.add(tree, { rows: rows!, tests: leaves.map((leaf) => tree.nodes[2 * leaf]) }),
   );
-  const rows = tally.finish();
-  return rows.counts.some(Boolean) ? rows : null;
+  return tally.finish();
 }
 
 export function scoreText(metrics: Evidence['metrics']): string {

@@ -33,7 +33,7 @@ export function startEnsemble(settings: Settings, data: Data, job: Job, earlier?
     if (settings.options.oobScore === false) return { absence: 'oobScore is false' };
     if (!tally) return { absence: 'every tree saw every row; set bootstrap or maxSamples to leave some out' };
     const rows = tally.finish();
-    return rows.counts.some((count) => count > 0) ? { rows, threshold } : { absence: 'no tree left a row out' };
+    return rows ? { rows, threshold } : { absence: 'no tree left a row out' };
   };
 
   return {

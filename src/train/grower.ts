@@ -11,10 +11,10 @@ import { createFinisher } from './finishing.js';
 import type { Job } from './job.js';
 import { createSampler, largestSample } from './sampling.js';
 
-/** The rows that a tree left out, ascending, and the leaf that each reaches. */
+/** The rows that a tree left out, ascending, and the test of the leaf that each reaches. */
 export interface OutOfBag {
   readonly rows: Uint32Array;
-  readonly leaves: Uint32Array;
+  readonly tests: Uint32Array;
 }
 
 export interface Grown {
@@ -50,9 +50,9 @@ export function createGrower(job: Job, ranked?: ReturnType<typeof borrowEngine>)
   engine.setLimits(growth.maxDepth, growth.maxLeaves, growth.minSplit, growth.minLeaf, growth.minDecrease);
   engine.prepareGrowth(size);
   const sampler = createSampler(engine, sampling);
-  const locate = (trees: readonly Tree[], rows: Uint32Array[]): Uint32Array[] =>
-    withScratch(engine, () => findLeaves(upload(engine, job, trees), table, rows));
-  const finish = createFinisher(job, engine, sampler, (tree, rows) => locate([tree], [rows])[0]);
+  const locate = (trees: readonly Tree[], rows: Uint32Array[], asTests: boolean): Uint32Array[] =>
+    withScratch(engine, () => findLeaves(upload(engine, job, trees), table, rows, asTests));
+  const finish = createFinisher(job, engine, sampler, (tree, rows) => locate([tree], [rows], false)[0]);
 
   /** The out-of-bag rows of trees that are grown but not yet scored. */
   const leftOut = new Map<number, Uint32Array>();
@@ -71,8 +71,8 @@ export function createGrower(job: Job, ranked?: ReturnType<typeof borrowEngine>)
         if (!kept) sampler.draw(deriveSeed(job.seed, index));
         return kept ?? sampler.outOfBag();
       });
-      const leaves = locate(trees, rows);
-      return rows.map((ofTree, i) => ({ rows: ofTree, leaves: leaves[i] }));
+      const tests = locate(trees, rows, true);
+      return rows.map((ofTree, i) => ({ rows: ofTree, tests: tests[i] }));
     },
     close: release,
   };

@@ -23,7 +23,7 @@ export interface PieceMaker {
 }
 
 /** Trees are scored in batches that take about as much memory as the table, and at least this. */
-const FEWEST_BATCH_BYTES = 2 << 20;
+const FEWEST_BATCH_BYTES = 4 << 20;
 
 export function createPieceMaker(job: Job, grower = createGrower(job)): PieceMaker {
   const { table } = job;

@@ -80,12 +80,14 @@ export interface Sampler {
 export function createSampler(engine: Engine, { rows, eligible, strata, replace }: Sampling): Sampler {
   const eligibleAt = put(engine, eligible);
   const strataAt = put(engine, strata);
-  const ascending = strata.length > 2 ? put(engine, eligible.slice().sort()) : eligibleAt;
+  const barred = new Int32Array(rows + 3).fill(1);
+  for (const row of eligible) barred[row] = 0;
+  const barredAt = put(engine, barred);
   const counts = engine.allocate(rows * 4);
   const list = engine.allocate(eligible.length * 4);
   return {
     counts,
     draw: (treeSeed) => engine.drawSample(treeSeed, eligibleAt, strataAt, strata.length / 2, replace, counts, rows),
-    outOfBag: () => take(engine, Uint32Array, list, engine.listOutOfBag(counts, ascending, eligible.length, list)),
+    outOfBag: () => take(engine, Uint32Array, list, engine.listRows(counts, barredAt, rows, list)),
   };
 }

@@ -15,7 +15,15 @@ export interface PredictKernels {
   createBlock(forest: Address, capacity: number, cells: Address, narrow: boolean): Address;
   encodeRows(block: Address, rows: number): void;
   setCells(block: Address, row: number, features: Address, values: Address, count: number): void;
-  findLeaves(block: Address, firstTree: number, endTree: number, rows: Address, count: number, leaves: Address): void;
+  findLeaves(
+    block: Address,
+    tree: number,
+    rows: Address,
+    count: number,
+    first: number,
+    leaves: Address,
+    asTests: boolean,
+  ): void;
   predictRows(block: Address, rows: number, hardVotes: boolean, means: Address, labels: Address): void;
 }
 
@@ -41,6 +49,6 @@ export interface TrainKernels {
     counts: Address,
     rows: number,
   ): void;
-  listOutOfBag(counts: Address, rows: Address, count: number, list: Address): number;
+  listRows(counts: Address, barred: Address, rows: number, list: Address): number;
   growTree(seed: number, counts: Address): Address;
 }
