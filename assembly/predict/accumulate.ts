@@ -8,10 +8,11 @@ import { walk } from './walk';
 
 /** Walks handed to the pool at once, if the trees and rows allow. */
 const WALKS_PER_ROUND = 16384;
-/** Trees between two looks for rows whose class is decided. */
+/** The fewest trees between two looks for rows whose class is decided. */
 const TREES_PER_LOOK = 4;
-/** More trees go between looks where that would be fewer walks than this. */
-const FEWEST_WALKS = 20;
+
+/** The largest lead among the rows that the last look left undecided. */
+let largestLead = 0.0;
 
 /**
  * Writes the mean of the trees' outputs for each row to `means`. With `labels`, writes each row's likeliest class
@@ -42,7 +43,8 @@ export function predictRows(
     tree = end;
     if (tree == nextLook && tree < treeCount) {
       open = keepUndecided(rows, open, means, outputs, treeCount - tree);
-      nextLook += max(TREES_PER_LOOK, FEWEST_WALKS / max(open, 1));
+      // If that lead keeps growing as it has, it will pass the remaining trees after this many.
+      nextLook += TREES_PER_LOOK + <i32>(((treeCount - tree - largestLead) * tree) / (tree + largestLead));
     }
   }
 
@@ -128,6 +130,8 @@ export function indexOfLargest(values: Span<f64>, count: i32, stride: i32): i32 
 /** Keeps the rows whose leading class is not ahead by more than `remaining` votes. Returns their number. */
 function keepUndecided(rows: Span<i32>, count: i32, sums: Span<f64>, classes: i32, remaining: i32): i32 {
   const ROUNDING = 1e-6;
+  const limits = f64x2.splat(<f64>remaining + ROUNDING);
+  let largest = f64x2.splat(0);
   let kept = 0;
   for (let i = 0; i < count; i++) {
     const row = rows[i];
@@ -143,8 +147,12 @@ function keepUndecided(rows: Span<i32>, count: i32, sums: Span<f64>, classes: i3
     const other = v128.shuffle<f64>(first, first, 1, 0);
     second = f64x2.pmax(f64x2.pmax(second, v128.shuffle<f64>(second, second, 1, 0)), f64x2.pmin(first, other));
     first = f64x2.pmax(first, other);
+    const lead = f64x2.sub(first, second);
+    const isOpen = f64x2.le(lead, limits);
+    largest = f64x2.pmax(largest, v128.and(lead, isOpen));
     rows[kept] = row;
-    kept += i32(f64x2.extract_lane(f64x2.sub(first, second), 0) <= <f64>remaining + ROUNDING);
+    kept -= i32x4.extract_lane(isOpen, 0);
   }
+  largestLead = f64x2.extract_lane(largest, 0);
   return kept;
 }

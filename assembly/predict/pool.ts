@@ -10,6 +10,8 @@ import { escapesRight, Irregular, Node, Regular, Step } from './step';
 export const POOL_SIZE = 192;
 const LANES = 8;
 const STEPS_PER_SWEEP = 4;
+/** The last walks are often a single row's, which start at the roots and so have further to go. */
+const STEPS_PER_LAST_SWEEP = 6;
 
 @unmanaged
 export class Walk {
@@ -42,13 +44,14 @@ export class Pool {
 
 /** Advances the first `live` walks until at most `limit` are unfinished. Returns their number. */
 export function drain(block: Block, live: i32, limit: i32): i32 {
+  const steps = limit > 0 ? STEPS_PER_SWEEP : STEPS_PER_LAST_SWEEP;
   while (live > limit) {
     for (let i = 0; i < LANES - 1; i++) {
       pool[live + i].node = changetype<Node>(idle);
       pool[live + i].keys = changetype<Span<u32>>(idle);
     }
-    if (block.irregular) sweep<Irregular>(live, block.forest.slotShift);
-    else sweep<Regular>(live, block.forest.slotShift);
+    if (block.irregular) sweep<Irregular>(live, steps, block.forest.slotShift);
+    else sweep<Regular>(live, steps, block.forest.slotShift);
     live = retire(block, live);
   }
   return live;
@@ -62,10 +65,9 @@ class Lane {
   }
 }
 
-function sweep<Kind>(live: i32, slotShift: i32): void {
+function sweep<Kind>(live: i32, steps: i32, slotShift: i32): void {
   const distanceBytes = distanceMask(slotShift) << 3;
   const end = changetype<usize>(pool[live]);
-  let steps = STEPS_PER_SWEEP;
   let lanes = pool;
   do {
     Lane.advance<Kind>(lanes[0], slotShift, distanceBytes);
