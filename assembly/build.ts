@@ -14,7 +14,7 @@ import {
   missingFlag,
   packLink,
 } from './layout';
-import { allocate, mark, Span, unset } from './memory';
+import { allocate, mark, Span } from './memory';
 
 /** What JavaScript copies out. */
 @unmanaged
@@ -33,7 +33,7 @@ const tree = changetype<Built>(memory.data(offsetof<Built>(), 8));
 let classes = 0;
 let slotShift = 0;
 /** The nodes that have a place but no content yet. The next one is on top. */
-let waiting = unset<Span<i32>>();
+let waiting = changetype<Span<i32>>(0);
 let top = 0;
 
 /** Starts a tree. Its escapes grow at the top of memory, so nothing else may be allocated until it is done. */

@@ -122,8 +122,3 @@ export class Records<T> {
 export function create<T>(): T {
   return changetype<T>(allocate(<f64>offsetof<T>()));
 }
-
-/** A null pointer, for fields that are set before they are read. */
-export function unset<T>(): T {
-  return changetype<T>(0);
-}

@@ -1,9 +1,9 @@
 // Reads the streams that codes.ts describes. A fault is noted and reading goes on, a few bytes past the end at most:
 // every loop asks `isSound` at each turn, and every allocation is padded.
-import { Span, unset } from '../memory';
+import { Span } from '../memory';
 import { FIRST_IN_TABLE, FLOAT32 } from './codes';
 
-let table = unset<Span<f64>>();
+let table = changetype<Span<f64>>(0);
 let tableSize: u32 = 0;
 
 export class Stream {

@@ -1,7 +1,7 @@
 // The one traversal. Rows go down a tree together for as long as they are many: a node's test is then read once, and
 // divides its list of rows four at a time. What is left of the way, each row goes as a walk in the pool.
 import { distanceMask, levelFlag, missingFlag, MISSING_KEY } from '../layout';
-import { Records, Span, unset } from '../memory';
+import { Records, Span } from '../memory';
 import { Sides } from '../sides';
 import { Block } from './block';
 import { Tree } from './forest';
@@ -29,9 +29,9 @@ const groups = changetype<Records<Group>>(memory.data(32 * 16, 16));
 /** What `release` needs of the call that is under way. */
 let live = 0;
 let tree = 0;
-let results = unset<Span<u32>>();
+let results = changetype<Span<u32>>(0);
 /** For each row of the block, its place in the list that was asked for. */
-let places = unset<Span<i32>>();
+let places = changetype<Span<i32>>(0);
 /** An offset times this, over 2^32, is its row. */
 let perRowBytes: u64 = 0;
 

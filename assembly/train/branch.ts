@@ -1,5 +1,5 @@
 // A node on its way into the tree, and how it is divided.
-import { Span, unset } from '../memory';
+import { Span } from '../memory';
 import { GOLDEN, scramble } from '../random';
 import { findSplit } from './find';
 import { Sample } from './items';
@@ -38,8 +38,8 @@ export class Branch {
   }
 }
 
-let firstRows = unset<Span<i32>>();
-let secondRows = unset<Span<i32>>();
+let firstRows = changetype<Span<i32>>(0);
+let secondRows = changetype<Span<i32>>(0);
 export function prepareBranches(size: i32): void {
   firstRows = Span.of<i32>(size + 1);
   secondRows = Span.of<i32>(size + 1);

@@ -1,6 +1,6 @@
 // The criteria for items of counts. A cut gains the purity of its two sides less that of the node. A bucket is a row of
 // weights, one for each class.
-import { Span, unset } from '../memory';
+import { Span } from '../memory';
 import { Vectors } from '../vectors';
 import { Histogram } from './histogram';
 import { Item } from './items';
@@ -12,12 +12,12 @@ let nodePurity: f64 = 0;
 
 /** Gini in a node of few draws counts in 16 bits, eight classes to a vector. All else takes 64. */
 let isNarrow = false;
-let narrowTotals = unset<Span<i16>>();
+let narrowTotals = changetype<Span<i16>>(0);
 /** Vectors in a bucket. */
 let width = 0;
 /** A row of zeros between calls. */
-let zeros = unset<Span<v128>>();
-let running = unset<Span<i64>>();
+let zeros = changetype<Span<v128>>(0);
+let running = changetype<Span<i64>>(0);
 
 export class Counts {
   static prepare(): void {

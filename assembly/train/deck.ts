@@ -1,11 +1,11 @@
 // Draws a node's features without replacement, in time that does not depend on how many there are.
-import { Span, unset } from '../memory';
+import { Span } from '../memory';
 import { Random } from '../random';
 import { Job } from './job';
 
 /** Every feature, in order between nodes. */
-let cards = unset<Span<i32>>();
-let picks = unset<Span<i32>>();
+let cards = changetype<Span<i32>>(0);
+let picks = changetype<Span<i32>>(0);
 
 export class Deck {
   static prepare(): void {

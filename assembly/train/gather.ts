@@ -1,6 +1,6 @@
 // Fetches a feature's ranks for the rows of the node. This is all that differs between dense and sparse columns.
 import { lastAtMost } from '../bisect';
-import { Span, unset } from '../memory';
+import { Span } from '../memory';
 import { Column } from './column';
 import { Item } from './items';
 import { Job } from './job';
@@ -11,7 +11,7 @@ import { Trial } from './trial';
 
 const lastRows = changetype<Span<i32>>(memory.data(16, 16));
 /** For the rows of the node, `firstPlace` plus where they stand in it. Each node takes new numbers, so no other row's fits. */
-let placeOfRow = unset<Span<u32>>();
+let placeOfRow = changetype<Span<u32>>(0);
 let firstPlace: u32 = 0;
 let nextPlace: u32 = 0;
 

@@ -1,5 +1,5 @@
 // Grows one tree, depth first and without recursion. The tree is a function of the job, the sample and the seed.
-import { create, mark, Records, rewind, Span, unset } from '../memory';
+import { create, mark, Records, rewind, Span } from '../memory';
 import { Branch, divide, makeChildren, prepareBranches, rootRows } from './branch';
 import { Split } from './split';
 import { prepareGathering } from './gather';
@@ -13,10 +13,10 @@ import { finishPacking, Grown, packLeaf, packSplit, preparePacking, startPacking
 import { plan, plannedLeft, plannedSplit, preparePlan } from './plan';
 import { prepareSearch } from './search';
 
-let stack = unset<Records<Branch>>();
+let stack = changetype<Records<Branch>>(0);
 /** For each branch on the stack, its node in the plan. */
-let planStack = unset<Span<i32>>();
-let found = unset<Split>();
+let planStack = changetype<Span<i32>>(0);
+let found = changetype<Split>(0);
 
 /** Allocates all that growing needs, for samples of up to `size` distinct rows. */
 export function prepareGrowth(size: i32): void {

@@ -7,7 +7,7 @@
 //   moments   (weight, weight * t), with the target scaled to t in [0, 1]. This serves regression, and Gini impurity
 //             wherever a node holds just two classes.
 //   counts    (weight, class), with the classes of the node numbered from 0.
-import { Span, unset } from '../memory';
+import { Span } from '../memory';
 import { Vectors } from '../vectors';
 import { Job } from './job';
 import { Lanes } from './lanes';
@@ -53,11 +53,11 @@ export class Drawn {
 
 export class Sample {
   /** How often each row was drawn for this tree. */
-  static counts: Span<i32> = unset<Span<i32>>();
+  static counts: Span<i32> = changetype<Span<i32>>(0);
   /** For each drawn row of a regression, its weight and target as doubles. */
-  static records: Span<v128> = unset<Span<v128>>();
+  static records: Span<v128> = changetype<Span<v128>>(0);
   /** For each drawn row of a classification. The row after the last weighs nothing. */
-  static drawn: Span<i64> = unset<Span<i64>>();
+  static drawn: Span<i64> = changetype<Span<i64>>(0);
   static weight: f64 = 0;
   /** Classification: how many units make a weight of 1. */
   static unit: f64 = 0;

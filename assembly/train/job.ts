@@ -1,11 +1,11 @@
 // What is being fitted. An instance of the module holds one job at a time.
-import { Records, Span, unset } from '../memory';
+import { Records, Span } from '../memory';
 import { Column } from './column';
 
 export class Job {
   static rows: i32 = 0;
   static features: i32 = 0;
-  static columns: Records<Column> = unset<Records<Column>>();
+  static columns: Records<Column> = changetype<Records<Column>>(0);
   static hasSparseColumns: bool = false;
   /** The most levels of any feature. */
   static mostLevels: i32 = 0;
@@ -14,7 +14,7 @@ export class Job {
   /** 0 for regression. */
   static classes: i32 = 0;
   /** Each row's value, or its class. */
-  static targets: Span<f64> = unset<Span<f64>>();
+  static targets: Span<f64> = changetype<Span<f64>>(0);
   /** Null if every row weighs 1. */
   static weights: Span<f64> | null = null;
   static entropy: bool = false;

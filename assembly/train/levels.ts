@@ -1,6 +1,6 @@
 // Categories. A split of levels into two subsets is a cut once the levels are in the right order: by mean target,
 // which is exact for regression and two classes, or with more classes by the share of one of them.
-import { Span, unset } from '../memory';
+import { Span } from '../memory';
 import { Random } from '../random';
 import { bitLength, Entry, sortEntries } from '../sort';
 import { MOST_BUCKETS } from './histogram';
@@ -13,11 +13,11 @@ import { Trial } from './trial';
 const MEAN_SCALE: f64 = 1073741824;
 
 /** By rank; all zero between calls. */
-let sumOfLevel = unset<Span<v128>>();
-let keyOfLevel = unset<Span<i32>>();
+let sumOfLevel = changetype<Span<v128>>(0);
+let keyOfLevel = changetype<Span<i32>>(0);
 /** Entries whose index is a rank. */
-let listed = unset<Span<u64>>();
-let spare = unset<Span<u64>>();
+let listed = changetype<Span<u64>>(0);
+let spare = changetype<Span<u64>>(0);
 
 export function prepareLevels(): void {
   const ranks = Job.mostLevels + 1;

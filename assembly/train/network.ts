@@ -1,11 +1,11 @@
 // Sorts four lists at once, one in each lane of a list of vectors, with a sorting network: a fixed sequence of
 // exchanges, so there is no branch on the keys. Runs of four vectors are sorted in registers. Batcher's network for the
 // number of runs then says which two to merge next, the lower four going to the first and the upper to the second.
-import { Span, unset } from '../memory';
+import { Span } from '../memory';
 
 /** The merges for r runs are `merges[starts[r]]` up to `merges[starts[r + 1]]`: two offsets in bytes each. */
-let merges = unset<Span<u16>>();
-let starts = unset<Span<i32>>();
+let merges = changetype<Span<u16>>(0);
+let starts = changetype<Span<i32>>(0);
 
 /** Lists the merges for every length up to `longest`. */
 export function prepareNetworks(longest: i32): void {

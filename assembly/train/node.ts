@@ -1,15 +1,15 @@
 // The node being split: its rows, and an item for each.
-import { Span, unset } from '../memory';
+import { Span } from '../memory';
 
 /** A node of up to this many rows has its items at `SMALL_ITEMS`, where a load needs no register for their base. */
 export const MOST_SMALL = 256;
 export const SMALL_ITEMS = memory.data((MOST_SMALL + 4) * 16, 64);
 
 export class Node {
-  static rows: Span<i32> = unset<Span<i32>>();
+  static rows: Span<i32> = changetype<Span<i32>>(0);
   static size: i32 = 0;
   /** Padded with zeros. */
-  static items: Span<v128> = unset<Span<v128>>();
+  static items: Span<v128> = changetype<Span<v128>>(0);
   static usesMoments: bool = false;
   /** The sum of the items' weights and, for moments, of their targets. */
   static weight: i64 = 0;
@@ -23,6 +23,6 @@ export class Node {
 
   /** With more than two classes or entropy: those present, and the weight of each. */
   static classCount: i32 = 0;
-  static classes: Span<i32> = unset<Span<i32>>();
-  static classWeights: Span<i64> = unset<Span<i64>>();
+  static classes: Span<i32> = changetype<Span<i32>>(0);
+  static classWeights: Span<i64> = changetype<Span<i64>>(0);
 }

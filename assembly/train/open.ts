@@ -1,5 +1,5 @@
 // Makes some rows the current node: sums them, and makes their items.
-import { Span, unset } from '../memory';
+import { Span } from '../memory';
 import { Vectors } from '../vectors';
 import { Drawn, isTwoClassGini, Item, Sample, unitFor } from './items';
 import { Job } from './job';
@@ -11,10 +11,10 @@ export const SMALLEST_RANGE: f64 = 1e-300;
 
 /** The node's last one to four rows, padded with the row after the table's last, which weighs nothing. */
 const closingRows = changetype<Span<i32>>(memory.data(16, 16));
-let largeItems = unset<Span<v128>>();
+let largeItems = changetype<Span<v128>>(0);
 /** By class; all zero between calls. */
-let weightOfClass = unset<Span<i64>>();
-let numberOfClass = unset<Span<i32>>();
+let weightOfClass = changetype<Span<i64>>(0);
+let numberOfClass = changetype<Span<i32>>(0);
 
 export function prepareNodes(capacity: i32): void {
   largeItems = Span.of<v128>(capacity);

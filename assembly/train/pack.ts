@@ -13,7 +13,7 @@ import {
   startTree,
 } from '../build';
 import { INLINE_LEVELS } from '../layout';
-import { create, Records, Span, unset } from '../memory';
+import { create, Records, Span } from '../memory';
 import { bitLength, sortEntries } from '../sort';
 import { Branch } from './branch';
 import { NO_GAIN, Split } from './split';
@@ -44,15 +44,15 @@ class Midpoint {
   missingRight: bool;
 }
 
-let grown = unset<Grown>();
-let midpoints = unset<Records<Midpoint>>();
+let grown = changetype<Grown>(0);
+let midpoints = changetype<Records<Midpoint>>(0);
 let midpointCount = 0;
 /** Negative for a feature that the tree has not split on. */
-let decreaseOfFeature = unset<Span<f64>>();
-let levels = unset<Span<i32>>();
+let decreaseOfFeature = changetype<Span<f64>>(0);
+let levels = changetype<Span<i32>>(0);
 /** By class; all zero between calls. */
-let weightOfClass = unset<Span<f64>>();
-let leafClasses = unset<Span<u64>>();
+let weightOfClass = changetype<Span<f64>>(0);
+let leafClasses = changetype<Span<u64>>(0);
 
 export function preparePacking(): void {
   grown = create<Grown>();

@@ -1,12 +1,12 @@
 // The sort of sort-and-scan. A key's place is the number of smaller keys, so equal keys share one.
-import { Span, unset } from '../memory';
+import { Span } from '../memory';
 import { bitLength, Entry, sortByKey } from '../sort';
 
 /** Up to this many keys are placed by comparing all pairs, which takes no branch on the keys. */
 export const ALL_PAIRS = 64;
 
-let entries = unset<Span<u64>>();
-let spare = unset<Span<u64>>();
+let entries = changetype<Span<u64>>(0);
+let spare = changetype<Span<u64>>(0);
 
 export function preparePlaces(capacity: i32): void {
   entries = Span.of<u64>(capacity);

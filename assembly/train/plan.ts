@@ -1,5 +1,5 @@
 // Best-first growth, for a limit on leaves: always expand the leaf whose split gains most.
-import { Records, Span, unset } from '../memory';
+import { Records, Span } from '../memory';
 import { Branch, childRows, divide, makeChildren } from './branch';
 import { Split } from './split';
 
@@ -11,9 +11,9 @@ class Planned {
   branch: Branch;
 }
 
-let planned = unset<Records<Planned>>();
+let planned = changetype<Records<Planned>>(0);
 /** A binary max-heap of the planned nodes that could be expanded. */
-let heap = unset<Span<i32>>();
+let heap = changetype<Span<i32>>(0);
 let heapSize = 0;
 
 export function preparePlan(maxLeaves: i32): void {

@@ -3,7 +3,7 @@
 //   Gini      sum(c^2) / W
 //   entropy   sum(c log c) - W log W
 import { log } from '../log';
-import { Span, unset } from '../memory';
+import { Span } from '../memory';
 import { Sample } from './items';
 import { Job } from './job';
 
@@ -14,7 +14,7 @@ const TABLE_SIZE = 1 << 16;
 export class Gini {}
 export class Entropy {}
 
-let entropyTerms = unset<Span<f64>>();
+let entropyTerms = changetype<Span<f64>>(0);
 let tableSize: i64 = 0;
 
 export function preparePurity(): void {

@@ -4,7 +4,7 @@
 // gives it few distinct keys. Any other is summed into coarse buckets, and the criterion bounds what a cut inside each
 // could gain. Only the buckets whose bound reaches the best gain so far are then sorted and scanned, so most features
 // lose without any sorting. A few trials can wait until the end, since a later one may rule them out.
-import { Span, unset } from '../memory';
+import { Span } from '../memory';
 import { bitLength } from '../sort';
 import { Counts } from './counts';
 import { Histogram, HISTOGRAM_BYTES, MOST_BUCKETS } from './histogram';
@@ -29,21 +29,21 @@ const MOST_WAITING = 4;
 
 export class Search {
   /** The trial with the best cut so far. */
-  static best: Trial = unset<Trial>();
+  static best: Trial = changetype<Trial>(0);
   /** The trial to fill next. */
-  static next: Trial = unset<Trial>();
+  static next: Trial = changetype<Trial>(0);
   /** The order of the next trial. */
   static order: i32 = 0;
 }
 
 /** Vectors in a bucket, for the node. */
 let bucketWidth = 0;
-let places = unset<Span<i32>>();
+let places = changetype<Span<i32>>(0);
 /** What is left of a trial that is being settled. */
-let list = unset<Trial>();
-let exact = unset<Histogram>();
+let list = changetype<Trial>(0);
+let exact = changetype<Histogram>(0);
 /** The first `waitingCount` are unsettled, and the others spare. */
-let waiting = unset<Span<Trial>>();
+let waiting = changetype<Span<Trial>>(0);
 let waitingCount = 0;
 
 export function prepareSearch(size: i32): void {

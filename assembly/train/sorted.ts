@@ -1,6 +1,6 @@
 // The search in a small node, where most of a full tree's work lies. A batch is fetched, sorted and swept with no
 // branch on the data, so its four features cost little more than one would.
-import { Span, unset } from '../memory';
+import { Span } from '../memory';
 import { columns, Lead } from './batch';
 import { Job } from './job';
 import { Network } from './network';
@@ -17,7 +17,7 @@ const PLACES = (1 << PLACE_BITS) - 1;
 /** Two lists of words in the order of the rows: one to fetch into, and one that has the lead's. */
 const LISTS = memory.data(2 * <i32>WORDS_BYTES, 64);
 let fetched = changetype<Span<v128>>(LISTS);
-let leadWords = unset<Span<i32>>();
+let leadWords = changetype<Span<i32>>(0);
 
 export class Sorted {
   /** Sorts the batch. Returns false if none of its features varies. */

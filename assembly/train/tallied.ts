@@ -1,6 +1,6 @@
 // Scores a batch of byte ranks for Gini impurity among three classes or more, with one pass over the rows and no items. Two classes share
 // a table with a vector for each rank, and have 16 bits each of a feature's lane.
-import { Span, unset } from '../memory';
+import { Span } from '../memory';
 import { Vectors } from '../vectors';
 import { columns } from './batch';
 import { Drawn, Sample } from './items';
@@ -13,10 +13,10 @@ export const MOST_TALLIED_RANKS = MOST_SMALL;
 export const MOST_TALLIED_WEIGHT = i16.MAX_VALUE;
 
 /** All zero between calls. */
-let tables = unset<Span<v128>>();
+let tables = changetype<Span<v128>>(0);
 let tableSize = 0;
 /** Each class's tally of rank 0 in lane 0. */
-let talliesOfClass = unset<Span<Span<i16>>>();
+let talliesOfClass = changetype<Span<Span<i16>>>(0);
 
 export function prepareTallies(classes: i32, ranks: i32): void {
   // An odd size keeps the tables from sharing cache sets.

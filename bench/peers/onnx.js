@@ -12,7 +12,8 @@ await serveJob(async (job) => {
     return async (rows) => {
       const predicted = [];
       for (const row of rows) {
-        const outputs = await session.run({ [input]: new Tensor(row, [1, row.length]) }, [output]);
+        const cells = new Float32Array(Object.values(row));
+        const outputs = await session.run({ [input]: new Tensor(cells, [1, cells.length]) }, [output]);
         predicted.push(Number(outputs[output].data[0]));
       }
       return predicted;

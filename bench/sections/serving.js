@@ -19,7 +19,7 @@ import { inputOf, makeForest } from '../own/forest.js';
 
 export const summary =
   "scikit-learn's forest, served by wasm-forest/predict and by onnxruntime-web, each in a fresh process: the time " +
-  'from the bytes to the first prediction, one row at a time after that, and the peak memory added, file included.';
+  'from the bytes to the first prediction, one record at a time after that, and the peak memory added, file included.';
 export const extraPeers = ['onnx'];
 
 /** One scikit-learn forest as a file for each library. Converting to ONNX is slow, so those files are kept. */
@@ -61,7 +61,7 @@ export async function run(args) {
         'file, MB': megabytes(fileBytes),
         'bytes a node': digits(fileBytes / nodes),
         'load, ms': digits(loadSeconds * 1e3),
-        'one row, µs': digits(rowSeconds * 1e6),
+        'one record, µs': digits(rowSeconds * 1e6),
         'memory, MB': megabytes(addedBytes),
         'accuracy or R²': score.toFixed(4),
       })),
@@ -72,7 +72,7 @@ export async function run(args) {
     withFigures(cases).map(({ name, ours, peer, ownBytesPerNode }) => ({
       table: name,
       load: times(peer.loadSeconds / ours.loadSeconds),
-      'one row': times(peer.rowSeconds / ours.rowSeconds),
+      'one record': times(peer.rowSeconds / ours.rowSeconds),
       'bytes a node': digits(ownBytesPerNode),
     })),
   );

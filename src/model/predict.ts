@@ -1,6 +1,7 @@
 /** What a forest says of a table or a row, as numbers. */
 import { ForestError } from '../errors.js';
 import { type BlockReader, readRow } from '../table/read.js';
+import { firstAtLeast } from '../table/scan.js';
 import type { Table } from '../table/types.js';
 import { view } from '../wasm/engine.js';
 import type { Address } from '../wasm/kernels.js';
@@ -71,24 +72,14 @@ export function findLeaves(
     const list = view(engine, Uint32Array, listAt, end - start);
     const found = view(engine, Uint32Array, foundAt, end - start);
     lists.forEach((rows, tree) => {
-      const first = countBelow(rows, start);
-      const inBlock = rows.subarray(first, countBelow(rows, end));
+      const first = firstAtLeast(rows, start, 0, rows.length);
+      const inBlock = rows.subarray(first, firstAtLeast(rows, end, first, rows.length));
       list.set(inBlock);
       engine.findLeaves(block, tree, listAt, inBlock.length, start, foundAt, asTests);
       leaves[tree].set(found.subarray(0, inBlock.length), first);
     });
   });
   return leaves;
-}
-
-function countBelow(ascending: Uint32Array, limit: number): number {
-  let low = 0;
-  for (let high = ascending.length; low < high;) {
-    const middle = (low + high) >>> 1;
-    if (ascending[middle] < limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 /** The memory that a forest keeps for single rows, so that a call allocates nothing. */

@@ -49,17 +49,20 @@ export function scan(table: Table): Findings {
   return findings;
 }
 
-/** Where a sparse table stores the cell at `row` and `col`; -1 if it does not. */
-export function findStored({ indptr, indices }: SparseMatrix, row: number, col: number): number {
-  let start = indptr[row];
-  let end = indptr[row + 1];
+/** The first place in [start, end) of an ascending list that holds `value` or more; `end` if none does. */
+export function firstAtLeast(list: ArrayLike<number>, value: number, start: number, end: number): number {
   while (start < end) {
     const middle = (start + end) >>> 1;
-    if (indices[middle] === col) return middle;
-    if (indices[middle] < col) start = middle + 1;
+    if (list[middle] < value) start = middle + 1;
     else end = middle;
   }
-  return -1;
+  return start;
+}
+
+/** Where a sparse table stores the cell at `row` and `col`; -1 if it does not. */
+export function findStored({ indptr, indices }: SparseMatrix, row: number, col: number): number {
+  const at = firstAtLeast(indices, col, indptr[row], indptr[row + 1]);
+  return at < indptr[row + 1] && indices[at] === col ? at : -1;
 }
 
 /** One cell of a numeric table. */

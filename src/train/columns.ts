@@ -8,6 +8,8 @@ import type { Job } from './job.js';
 /** Columns are cut from the rows a few at a time, so that each cache line is fetched about once. */
 const WIDEST_TILE = 8;
 const TILE_CELLS = 1 << 17;
+/** Their lines stay in the first-level cache from one column to the next. */
+const ROWS_PER_STRIP = 64;
 /** A sparse column with more than this share of its cells stored is quicker to train on as a dense one. */
 const DENSE_SHARE = 1 / 8;
 
@@ -45,8 +47,12 @@ function cutColumns(
   tile: Float64Array,
   rows: number,
 ): void {
-  for (let row = 0, from = first; row < rows; row++, from += cols) {
-    for (let i = 0, to = row; i < width; i++, to += rows) tile[to] = data[from + i];
+  for (let start = 0; start < rows; start += ROWS_PER_STRIP) {
+    const size = Math.min(ROWS_PER_STRIP, rows - start);
+    for (let i = 0; i < width; i++) {
+      for (let to = i * rows + start, end = to + size, from = start * cols + first + i; to < end; to++, from += cols)
+        tile[to] = data[from];
+    }
   }
 }
 

@@ -42,7 +42,8 @@ export function createEngine(): Engine {
   const module = wasmModule();
   try {
     const { exports } = new WebAssembly.Instance(module, { host: { outOfMemory } });
-    return demangle(exports) as unknown as Engine;
+    // A worker's exports serve as they are, which keeps a second copy of the loader out of every bundle.
+    return (binary ? demangle(exports) : exports) as unknown as Engine;
   } catch (cause) {
     if (cause instanceof RangeError) outOfMemory(1);
     throw new ForestError('UNSUPPORTED', `This runtime cannot run WebAssembly with SIMD: ${String(cause)}`, { cause });
