@@ -26,6 +26,8 @@ const WIDEST_SORTED_BUCKET = 2;
 
 /** Unsettled trials that can wait beside the leader. */
 const MOST_WAITING = 4;
+/** Each has room for all rows, so a larger sample goes without, as a sparse table does. */
+const LARGEST_WITH_WAITING = 1 << 21;
 
 export class Search {
   /** The trial with the best cut so far. */
@@ -45,15 +47,17 @@ let exact = changetype<Histogram>(0);
 /** The first `waitingCount` are unsettled, and the others spare. */
 let waiting = changetype<Span<Trial>>(0);
 let waitingCount = 0;
+let waitingRoom = 0;
 
 export function prepareSearch(size: i32): void {
   // Beside the rows there may be sums: of a sparse column's zeros, and of the buckets that are ruled out.
   const capacity = size + Job.classes + MOST_BUCKETS;
   Search.best = createTrial(capacity, Job.hasSparseColumns);
   Search.next = createTrial(capacity, Job.hasSparseColumns);
-  waiting = Span.of<Trial>(MOST_WAITING);
+  waitingRoom = size > LARGEST_WITH_WAITING || Job.hasSparseColumns ? 0 : MOST_WAITING;
   waitingCount = 0;
-  for (let i = 0; i < MOST_WAITING; i++) waiting[i] = createTrial(capacity, Job.hasSparseColumns);
+  waiting = Span.of<Trial>(waitingRoom);
+  for (let i = 0; i < waitingRoom; i++) waiting[i] = createTrial(capacity, false);
   places = Span.of<i32>(capacity);
   exact = Histogram.create(capacity);
   preparePlaces(capacity);
@@ -77,7 +81,7 @@ export function tryNext(): void {
 
   promote();
   if (Search.next.isSettled) return;
-  if (waitingCount < MOST_WAITING && Search.next.histogram.highestScore >= Search.best.gain) swapNext(waitingCount++);
+  if (waitingCount < waitingRoom && Search.next.histogram.highestScore >= Search.best.gain) swapNext(waitingCount++);
   else settleNext();
 }
 

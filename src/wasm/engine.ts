@@ -40,14 +40,15 @@ export function outOfMemory(bytes: number): never {
 
 export function createEngine(): Engine {
   const module = wasmModule();
+  let exports: WebAssembly.Exports;
   try {
-    const { exports } = new WebAssembly.Instance(module, { host: { outOfMemory } });
-    // A worker's exports serve as they are, which keeps a second copy of the loader out of every bundle.
-    return (binary ? demangle(exports) : exports) as unknown as Engine;
+    ({ exports } = new WebAssembly.Instance(module, { host: { outOfMemory } }));
   } catch (cause) {
     if (cause instanceof RangeError) outOfMemory(1);
     throw new ForestError('UNSUPPORTED', `This runtime cannot run WebAssembly with SIMD: ${String(cause)}`, { cause });
   }
+  // A worker's exports serve as they are, which keeps a second copy of the loader out of every bundle.
+  return (binary ? demangle(exports) : exports) as unknown as Engine;
 }
 
 /** An engine for the caller alone until `release`, which is optional: a failed job just drops it. */

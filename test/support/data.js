@@ -32,13 +32,15 @@ export const mean = (numbers) => sum(numbers) / numbers.length;
 
 /**
  * Rows of cells with a target that depends on them. Each of `kinds` is a column: 'real', 'tied' (few values),
- * 'zeros' (mostly 0) or a number of levels. `classes` is 0 for regression.
+ * 'coded' (200 values), 'binary', 'zeros' (mostly 0) or a number of levels. `classes` is 0 for regression.
  */
 export function randomTable({ seed = 0, rows = 100, kinds = ['real', 'real', 'tied'], missing = 0, classes = 0 } = {}) {
   const random = seedrandom(String(seed));
   const draw = {
     real: () => random() * 4 - 2,
     tied: () => Math.floor(random() * 4),
+    coded: () => Math.floor(random() * 200),
+    binary: () => Number(random() < 0.2),
     zeros: () => (random() < 0.9 ? 0 : random() * 4 - 1),
   };
   const numbers = range(rows).map(() => kinds.map((kind) => draw[kind]?.() ?? Math.floor(random() * kind)));
