@@ -11,8 +11,9 @@ import { Split, TIE } from './split';
 
 @unmanaged
 export class Branch {
-  /** Its seed, once scrambled. Leaves never need that done. */
+  /** `divide` scrambles this into its seed, in place. Most leaves are spared that. */
   origin: u64;
+  /** See `Known`. */
   constants: u64;
   /** A slice of one of two lists of rows. Its children are written to the same slice of the other. */
   rows: Span<i32>;
@@ -33,13 +34,14 @@ export class Branch {
 
   /** Whether the limits allow a split. */
   @inline
-  get isOpen(): bool {
+  get maySplit(): bool {
     return this.size >= Job.minSplit && this.depth < Job.maxDepth;
   }
 }
 
 let firstRows = changetype<Span<i32>>(0);
 let secondRows = changetype<Span<i32>>(0);
+
 export function prepareBranches(size: i32): void {
   firstRows = Span.of<i32>(size + 1);
   secondRows = Span.of<i32>(size + 1);
@@ -56,7 +58,7 @@ export function childRows(branch: Branch): Span<i32> {
   return changetype<Span<i32>>(branch.rows.address() + select<usize>(0 - gap, gap, branch.depth & 1));
 }
 
-/** Finds an open branch's split and divides its rows. Returns false if it is to be a leaf. */
+/** Finds the split of a branch that may have one, and divides its rows. Returns false if it is to be a leaf. */
 export function divide(branch: Branch, split: Split): bool {
   const seed = scramble(branch.origin);
   const size = branch.size;

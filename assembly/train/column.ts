@@ -68,9 +68,13 @@ export class Column {
     return load<i32>(this.ranks + index * this.width) & this.mask;
   }
 
+  @inline
   rankOfRow(row: i32): i32 {
     const storedRows = this.storedRows;
-    if (!storedRows) return this.rank(row);
+    return storedRows ? this.rankAmong(storedRows, row) : this.rank(row);
+  }
+
+  private rankAmong(storedRows: Span<i32>, row: i32): i32 {
     const index = lastAtMost<i32>(storedRows, this.storedCount, row);
     return index < this.storedCount && storedRows[index] == row ? this.rank(index) : this.zeroRank;
   }

@@ -9,6 +9,7 @@ import { Lanes } from './lanes';
 import { Node } from './node';
 import { Trial } from './trial';
 
+/** The node's last one to four rows, padded to four with copies of a row. */
 const lastRows = changetype<Span<i32>>(memory.data(16, 16));
 /** For the rows of the node, `firstPlace` plus where they stand in it. Each node takes new numbers, so no other row's fits. */
 let placeOfRow = changetype<Span<u32>>(0);

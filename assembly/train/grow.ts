@@ -1,17 +1,17 @@
 // Grows one tree, depth first and without recursion. The tree is a function of the job, the sample and the seed.
 import { create, mark, Records, rewind, Span } from '../memory';
 import { Branch, divide, makeChildren, prepareBranches, rootRows } from './branch';
-import { Split } from './split';
+import { Deck } from './deck';
 import { prepareGathering } from './gather';
 import { openSample, prepareSample } from './items';
 import { Job } from './job';
 import { prepareLevels } from './levels';
 import { prepareNodes } from './open';
-import { Deck } from './deck';
-import { Ways } from './ways';
 import { finishPacking, Grown, packLeaf, packSplit, preparePacking, startPacking } from './pack';
 import { plan, plannedLeft, plannedSplit, preparePlan } from './plan';
 import { prepareSearch } from './search';
+import { Split } from './split';
+import { Ways } from './ways';
 
 let stack = changetype<Records<Branch>>(0);
 /** For each branch on the stack, its node in the plan. */
@@ -53,7 +53,7 @@ export function growTree(wholeSeed: f64, counts: Span<i32>): Grown {
   for (let top = 0; top >= 0;) {
     const branch = stack[top];
     let split = found;
-    if (isPlanned ? plannedLeft(planStack[top]) == 0 : !branch.isOpen || !divide(branch, split)) {
+    if (isPlanned ? plannedLeft(planStack[top]) == 0 : !branch.maySplit || !divide(branch, split)) {
       packLeaf(branch);
       top--;
       continue;

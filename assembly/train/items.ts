@@ -73,6 +73,7 @@ export class Sample {
     return weights ? weights[row] * Sample.counts[row] : Sample.counts[row];
   }
 
+  /** As doubles. */
   @inline
   static weightAndTarget(row: i32): v128 {
     return Job.classes == 0 ? Sample.records[row] : f64x2(Sample.weightOf(row), Sample.classOf(row));
@@ -115,7 +116,7 @@ function sumOf(counts: Span<i32>): f64 {
   return Lanes.sum(sums);
 }
 
-/** Two rows at a time, drawn or not: that is quicker than going by the list. */
+/** Two rows at a time, drawn or not, which is quicker than going by the list. A class takes the form of `Drawn.of`. */
 function makeRecords(counts: Span<i32>): void {
   const isRegression = Job.classes == 0;
   const units = f64x2.splat(Sample.unit);

@@ -16,12 +16,12 @@ import { INLINE_LEVELS } from '../layout';
 import { create, Records, Span } from '../memory';
 import { bitLength, sortEntries } from '../sort';
 import { Branch } from './branch';
-import { NO_GAIN, Split } from './split';
 import { Values } from './column';
 import { Drawn, Sample } from './items';
 import { Job } from './job';
 import { listLevels } from './levels';
 import { Node } from './node';
+import { NO_GAIN, Split } from './split';
 import { thresholdNear, valueBetween } from './threshold';
 
 /** What JavaScript copies out. */

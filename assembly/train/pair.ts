@@ -1,14 +1,14 @@
-// The split of two rows, which a third of a full regression tree's are: any feature that tells them apart is perfect.
+// The split of two rows, as a third of those in a full regression tree are. Any feature that tells them apart is perfect.
 import { Span } from '../memory';
 import { Deck } from './deck';
-import { NO_GAIN, Split } from './split';
 import { Sample } from './items';
 import { Job } from './job';
 import { SMALLEST_RANGE } from './open';
+import { NO_GAIN, Split } from './split';
 import { randomThreshold, seedOfFeature } from './threshold';
 
 export class Pair {
-  /** Returns false if it leaves the rows to the general search, as it does those that differ in a level or a missing cell. */
+  /** For Gini impurity or variance. Returns false to leave to find.ts rows that a level or a missing cell tells apart. */
   @inline
   static divide(rows: Span<i32>, seed: u64, split: Split): bool {
     const first = rows[0];

@@ -58,7 +58,7 @@ function decreaseOf(index: i32): f64 {
 function consider(index: i32): void {
   const node = planned[index];
   node.left = 0;
-  if (!node.branch.isOpen || !divide(node.branch, node.split)) {
+  if (!node.branch.maySplit || !divide(node.branch, node.split)) {
     // The rows of the splits above are read again when those are packed, so both lists must hold this leaf's.
     memory.copy(childRows(node.branch).address(), node.branch.rows.address(), 4 * node.branch.size);
     return;

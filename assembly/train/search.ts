@@ -78,7 +78,6 @@ export function tryNext(): void {
   const trial = Search.next;
   trial.order = Search.order++;
   trial.isSettled = score(trial, trial, SHORT);
-
   promote();
   if (Search.next.isSettled) return;
   if (waitingCount < waitingRoom && Search.next.histogram.highestScore >= Search.best.gain) swapNext(waitingCount++);
