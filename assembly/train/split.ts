@@ -21,7 +21,7 @@ export class Split {
   leftSize: i32;
 }
 
-/** Whether a gain wins over another, which was tried later or else earlier. */
+/** Whether a gain wins over another. The one that was tried earlier wins a tie, even at 0. */
 export function beats(gain: f64, other: f64, isEarlier: bool): bool {
-  return gain > other * (isEarlier ? 1 - TIE : 1 + TIE);
+  return isEarlier ? gain >= other * (1 - TIE) : gain > other * (1 + TIE);
 }

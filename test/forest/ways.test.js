@@ -68,3 +68,15 @@ test.each([16_383, 16_384, 32_767, 32_768, 70_000])('so do %d draws, which test 
     expect(outline(fit(X, y))).toEqual(outline(fit(...padded(X, y))));
   }
 });
+
+test.each([0, 2, 3])('where no split gains anything the first feature drawn wins, with %d classes', (classes) => {
+  // A Latin square: each feature alone says nothing. Missing cells keep the second out of batches.
+  const size = classes || 2;
+  const cells = range(4 * size * size).map((row) => [row % size, Math.floor(row / size) % size]);
+  const X = cells.map(([a, b]) => [a, b === 0 ? null : b]);
+  const y = cells.map(([a, b]) => (a + b) % size);
+  const Forest = classes ? forests.RandomForestClassifier : forests.RandomForestRegressor;
+  const fit = (...data) => new Forest({ nEstimators: 12, maxFeatures: 'all', bootstrap: false }).fit(...data);
+  expect(outline(fit(X, y))).toEqual(outline(fit(...padded(X, y))));
+  expect(new Set(treesOf(fit(X, y)).map((tree) => tree.featureIndex)).size).toBe(2);
+});
