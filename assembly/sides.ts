@@ -25,7 +25,7 @@ export class Sides {
     return popcnt(rightLanes);
   }
 
-  /** Appends those of four entries whose lanes are not dropped, and overwrites the place of all four. Returns the new end. */
+  /** Appends those of four entries whose lanes are not dropped, but writes four. Returns the new end. */
   @inline
   static keep(four: v128, droppedLanes: i32, end: Span<i32>): Span<i32> {
     end.setVector(0, i8x16.swizzle(four, swizzles[droppedLanes]));

@@ -1,4 +1,4 @@
-// The split of two rows, as a third of those in a full regression tree are. Any feature that tells them apart is perfect.
+// The split of two rows, where any feature that tells them apart is perfect. A third of a regression tree's are such.
 import { Span } from '../memory';
 import { Deck } from './deck';
 import { Sample } from './items';
@@ -8,7 +8,7 @@ import { NO_GAIN, Split } from './split';
 import { randomThreshold, seedOfFeature } from './threshold';
 
 export class Pair {
-  /** For Gini impurity or variance. Returns false to leave to find.ts rows that a level or a missing cell tells apart. */
+  /** For Gini impurity or variance. Returns false, and leaves the split to find.ts, at a level or a missing cell. */
   @inline
   static divide(rows: Span<i32>, seed: u64, split: Split): bool {
     const first = rows[0];

@@ -7,7 +7,7 @@ import { Lanes } from './lanes';
 import { Node } from './node';
 import { Split } from './split';
 
-/** Type arguments, for where the rows' keys are: in a list, in one lane of a list of vectors, or in a column of bytes. */
+/** Type arguments, for where the keys are: in a list, in one lane of a list of vectors, or in a column of bytes. */
 class InList {}
 export class InLane {}
 class InColumn {}

@@ -1,5 +1,5 @@
-// Scores a batch of byte ranks for Gini impurity among three classes or more, with one pass over the rows and no items. Two classes share
-// a table with a vector for each rank, and have 16 bits each of a feature's lane.
+// Scores a batch of byte ranks for Gini impurity among three classes or more, with one pass over the rows and no items.
+// Two classes share a table with a vector for each rank, and have 16 bits each of a feature's lane.
 import { Span } from '../memory';
 import { Vectors } from '../vectors';
 import { columns } from './batch';
@@ -64,7 +64,7 @@ class Tally {
     store<u16>(tally, load<u16>(tally) + weight);
   }
 
-  /** Empties the table of the classes `k` and `k + 1` into the squares. The last returns each lane's highest estimate. */
+  /** Empties the table of classes `k` and `k + 1` into the squares. The last returns each lane's highest estimate. */
   @inline
   static addClasses<Turn>(k: i32, ranks: i32): v128 {
     const classWeights = i32x4.splat(<i32>(Node.classWeights[k] | (Node.classWeights[k + 1] << 16)));

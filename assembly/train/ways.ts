@@ -1,5 +1,5 @@
 // Which way a node is searched. All find the same split, so this decides only the speed. The limits are where the
-// ways' times crossed, on generated tables of 1 to 12 drawn features, 2 to 12,000 distinct values and up to 100 classes.
+// times crossed on generated tables, with 1 to 12 drawn features, 2 to 12,000 distinct values and up to 100 classes.
 import { Column } from './column';
 import { placeOfMissing } from './gather';
 import { Job } from './job';

@@ -1,4 +1,4 @@
-// A small node's rows as words, each a key above the row's place in the node. A batch has a vector of them for each row.
+// A small node's rows as words, each a key above the row's place in the node. A batch has one vector for each row.
 import { Span } from '../memory';
 import { MOST_SMALL } from './node';
 
