@@ -104,7 +104,7 @@ function retire(block: Block, live: i32): i32 {
     kept = kept.from(i32(link != 0));
     next = next.from(1);
   } while (next.address() < end);
-  live = <i32>((kept.address() - changetype<usize>(pool)) >> 4);
+  live = Pool.count(changetype<Walk>(kept));
   if (anyEscape)
     for (let i = 0; i < live; i++) if (pool[i].node.link == escape) pool[i].node = takeEscape(block, pool[i]);
   return live;

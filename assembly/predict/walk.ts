@@ -63,16 +63,16 @@ export function walk(
   live = 0;
   if (rowCount < FEWEST_TOGETHER) {
     for (let i = 0; i < rowCount; i++) releaseAtRoots(block, firstTree, endTree, offsets[i], leaves.from(i), rowCount);
-    firstTree = endTree;
-  }
-  results = leaves;
-  for (tree = firstTree; tree < endTree; tree++, results = results.from(rowCount)) {
-    warm(block.forest.trees[tree], rowCount);
-    groups[0].node = changetype<Node>(block.forest.trees[tree].nodes);
-    groups[0].rows = offsets;
-    groups[0].spare = offsets.from(rowCount);
-    groups[0].size = rowCount;
-    descend(block, offsets.from(2 * rowCount), rowCount);
+  } else {
+    results = leaves;
+    for (tree = firstTree; tree < endTree; tree++, results = results.from(rowCount)) {
+      warm(block.forest.trees[tree], rowCount);
+      groups[0].node = changetype<Node>(block.forest.trees[tree].nodes);
+      groups[0].rows = offsets;
+      groups[0].spare = offsets.from(rowCount);
+      groups[0].size = rowCount;
+      descend(block, offsets.from(2 * rowCount), rowCount);
+    }
   }
   drain(block, live, 0);
 }

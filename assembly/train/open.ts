@@ -89,6 +89,7 @@ function openValues(rows: Span<i32>, size: i32): bool {
   const lowest = v128.shuffle<f64>(least, least, 1, 1);
   const rounder = Vectors.two52;
   items = Node.items;
+  // Items go in pairs, so an odd node gets a spare one, which is taken from the sum afterwards.
   end[0] = least;
   let sum = i64x2.splat(0);
   let last: v128;

@@ -13,6 +13,7 @@ import {
   wholeNumber,
 } from '../options/check.js';
 import { deriveSeed, shuffle } from '../random.js';
+import { scramble } from '../scramble.js';
 import type { Label, TableInput, TargetInput } from '../table/types.js';
 import type { OnProgress } from '../train/fit.js';
 import type { Fitted } from '../train/fitted.js';
@@ -44,12 +45,7 @@ const MOST_REPEATS = 10_000;
 /** Uniform numbers from a scrambled counter. The shuffles take so many that `randomStream` would slow the whole call. */
 export function shuffleStream(seed: number | string): () => number {
   const counter = Int32Array.of(deriveSeed(seed, 'permutation'));
-  return () => {
-    let bits = (counter[0] += 0x9e3779b9);
-    bits = Math.imul(bits ^ (bits >>> 16), 0x85ebca6b);
-    bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
-    return ((bits ^ (bits >>> 16)) >>> 0) / 2 ** 32;
-  };
+  return () => (scramble((counter[0] += 0x9e3779b9)) >>> 0) / 2 ** 32;
 }
 
 /** How much each feature matters, in the order of `featureNames`. `X` and `y` are the training data, unless `oob` is false. */

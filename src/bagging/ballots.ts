@@ -2,7 +2,7 @@
 import { readSamples } from '../analysis/samples.js';
 import { ForestError } from '../errors.js';
 import { readScored } from '../estimators/members.js';
-import { leafPrediction } from '../model/tree.js';
+import { predictionByTest } from '../model/tree.js';
 import type { Label, TableInput, TargetInput } from '../table/types.js';
 import type { Fitted } from '../train/fitted.js';
 import type { Bag } from './bag.js';
@@ -29,8 +29,8 @@ export function forestBallots(
   const samples = oob ? readSamples(forest, X, { y, sampleWeight }, 'diagnose') : null;
   const { table, targets } = samples?.data ?? readScored(forest, X, y);
   const forEach: Ballots['forEach'] = (visit) =>
-    forEachTreeLeaves(forest, table, samples, (tree, leaves, rows) =>
-      leaves.forEach((leaf, i) => visit(rows ? rows[i] : i, leafPrediction(tree, leaf, classes.length))),
+    forEachTreeLeaves(forest, table, samples, (tree, tests, rows) =>
+      tests.forEach((test, i) => visit(rows ? rows[i] : i, predictionByTest(tree, test, classes.length))),
     );
   return { members: trees.length, classes, targets, forEach };
 }

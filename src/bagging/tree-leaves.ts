@@ -9,12 +9,15 @@ import { withEngine, withScratch } from '../wasm/engine.js';
 /** Bounds the memory that leaves take. */
 const TREES_AT_ONCE = 32;
 
-/** Visits each tree in order, with the leaves of the `rows` that it left out or, without `samples`, of all rows. */
+/**
+ * Visits each tree in order, with the leaves of the `rows` that it left out or, without `samples`, of all rows. A leaf
+ * is given by its test.
+ */
 export function forEachTreeLeaves(
   { schema, classes, trees, roundsCells }: Forest,
   table: Table,
   samples: Samples | null,
-  visit: (tree: Tree, leaves: Uint32Array, rows?: Uint32Array) => void,
+  visit: (tree: Tree, tests: Uint32Array, rows?: Uint32Array) => void,
 ): void {
   withEngine((engine) => {
     const leftOut = samples && outOfBagRows(engine, samples);
@@ -22,8 +25,8 @@ export function forEachTreeLeaves(
       const batch = trees.slice(first, first + TREES_AT_ONCE);
       const rows = leftOut ? batch.map((_, i) => leftOut(first + i)) : undefined;
       withScratch(engine, () =>
-        findLeaves(upload(engine, shapeOf(schema, classes.length), batch, roundsCells), table, rows),
-      ).forEach((leaves, i) => visit(batch[i], leaves, rows?.[i]));
+        findLeaves(upload(engine, shapeOf(schema, classes.length), batch, roundsCells), table, rows, true),
+      ).forEach((tests, i) => visit(batch[i], tests, rows?.[i]));
     }
   });
 }

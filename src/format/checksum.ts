@@ -1,3 +1,5 @@
+import { scramble } from '../scramble.js';
+
 function rotate(word: number, bits: number): number {
   return (word << bits) | (word >>> (32 - bits));
 }
@@ -12,8 +14,5 @@ export function checksum(view: DataView, length: number): number {
     const word = Math.imul(rotate(Math.imul(view.getInt32(at, true), 0xcc9e2d51), 15), 0x1b873593);
     hash = (Math.imul(rotate(hash ^ word, 13), 5) + (0xe6546b64 | 0)) | 0;
   }
-  hash ^= length;
-  hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
-  hash = Math.imul(hash ^ (hash >>> 13), 0xc2b2ae35);
-  return hash ^ (hash >>> 16);
+  return scramble(hash ^ length);
 }

@@ -26,8 +26,8 @@ export interface Evidence {
 function oobRowsOf({ forest, samples, isTraining }: Subject): OobRows | null {
   if (!samples) return isTraining && 'rows' in forest.oob ? forest.oob.rows : null;
   const tally = createTally(forest, samples.data.targets, samples.sampling.eligible.length);
-  forEachTreeLeaves(forest, samples.data.table, samples, (tree, leaves, rows) =>
-    tally.add(tree, { rows: rows!, tests: leaves.map((leaf) => tree.nodes[2 * leaf]) }),
+  forEachTreeLeaves(forest, samples.data.table, samples, (tree, tests, rows) =>
+    tally.add(tree, { rows: rows!, tests }),
   );
   return tally.finish();
 }

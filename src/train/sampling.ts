@@ -3,7 +3,7 @@ import { show } from '../errors.js';
 import { checkLimit } from '../limits.js';
 import { invalidOption } from '../options/check.js';
 import { type Settings, shareOf } from '../options/forest.js';
-import { type Engine, put, take } from '../wasm/engine.js';
+import { type Engine, put, take, view } from '../wasm/engine.js';
 import type { Address } from '../wasm/kernels.js';
 import type { Data } from './data.js';
 import { byClass } from './weights.js';
@@ -80,9 +80,9 @@ export interface Sampler {
 export function createSampler(engine: Engine, { rows, eligible, strata, replace }: Sampling): Sampler {
   const eligibleAt = put(engine, eligible);
   const strataAt = put(engine, strata);
-  const barred = new Int32Array(rows + 3).fill(1);
+  const barredAt = engine.allocate((rows + 3) * 4);
+  const barred = view(engine, Int32Array, barredAt, rows + 3).fill(1);
   for (const row of eligible) barred[row] = 0;
-  const barredAt = put(engine, barred);
   const counts = engine.allocate(rows * 4);
   const list = engine.allocate(eligible.length * 4);
   return {
